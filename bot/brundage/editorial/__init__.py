@@ -1,0 +1,1 @@
+"""Which papers to post, and in what words. Values in, values out."""

@@ -1,0 +1,1 @@
+"""Features, model files, forward passes and reasons. Values in, values out."""

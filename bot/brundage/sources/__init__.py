@@ -1,0 +1,1 @@
+"""Where papers and picks come from."""

@@ -1,0 +1,1 @@
+"""arXiv over the network: OAI-PMH, and the search API as the second source."""

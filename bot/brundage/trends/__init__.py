@@ -1,0 +1,1 @@
+"""Terms, rises, charts and made-up titles. Values in, values out."""

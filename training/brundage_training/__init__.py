@@ -1,0 +1,1 @@
+"""Datasets, fitting and evaluation for the models that `brundage.scoring` runs."""
