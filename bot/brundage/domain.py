@@ -1,0 +1,123 @@
+"""The nouns that every part shares."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """Texts are as arXiv gives them, TeX included. `day` is the day of its listing."""
+
+    id: str
+    day: date
+    title: str
+    abstract: str = ""
+    authors: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    comments: str = ""
+    withdrawn: bool = False
+
+    @property
+    def url(self) -> str | None:
+        """The abstract page. The demo's invented papers have none."""
+        return None if self.id.startswith(INVENTED_PREFIX) else f"https://arxiv.org/abs/{self.id}"
+
+
+# No real paper has the year and month 9912 in a new-style id before December 2099.
+INVENTED_PREFIX = "9912."
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """A curator's judgement of a paper. `liked=False` means "not this"."""
+
+    paper_id: str
+    picked_on: date | None = None
+    liked: bool = True
+
+
+class Verdict(StrEnum):
+    """The rule that kept a paper in an edition, or out of it."""
+
+    PASSED = "passed"
+    ALWAYS = "always"
+    FILLED_IN = "filled-in"
+    ADDED = "added"
+    BELOW_THRESHOLD = "below-threshold"
+    NO_ROOM = "no-room"
+    TOO_SIMILAR = "too-similar"
+    NEVER = "never"
+    WITHDRAWN = "withdrawn"
+    ALREADY_POSTED = "already-posted"
+    DROPPED = "dropped"
+
+    @property
+    def chosen(self) -> bool:
+        return self in (Verdict.PASSED, Verdict.ALWAYS, Verdict.FILLED_IN, Verdict.ADDED)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A paper as one edition judged it. `reason` is a short, true phrase from the model."""
+
+    paper: Paper
+    score: float
+    verdict: Verdict
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class DailyEdition:
+    """What one feed chose from the listings of `first_day` to `day`; more than one in a catch-up.
+
+    `entries` holds the chosen papers, best first, and then the best of those left out.
+    """
+
+    feed: str
+    first_day: date
+    day: date
+    papers_read: int
+    model: str
+    model_version: int | None
+    entries: tuple[Entry, ...]
+
+    @property
+    def chosen(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.entries if entry.verdict.chosen)
+
+
+@dataclass(frozen=True, slots=True)
+class Rise:
+    """A term in `count` titles over the last `weeks` weeks, where its past predicts `usual`.
+
+    `curve` is its count in each recent week, oldest first; `examples` has the best one first.
+    """
+
+    term: str
+    count: int
+    usual: float
+    weeks: int
+    strength: float
+    curve: tuple[int, ...]
+    examples: tuple[Paper, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    png: bytes
+    alt_text: str
+
+
+@dataclass(frozen=True, slots=True)
+class WeeklyEdition:
+    """The buzzwords of the week that starts on the Monday `day`, strongest first."""
+
+    feed: str
+    day: date
+    papers_read: int
+    rises: tuple[Rise, ...]
+    imagined_title: str | None = None
+
+
+Edition = DailyEdition | WeeklyEdition

@@ -1,0 +1,22 @@
+"""Outside text made safe to store and show."""
+
+import re
+
+# Control characters, lone surrogates, non-characters and the overrides that reverse what follows.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    """Fold white space and drop what a terminal, XML or Postgres would choke on."""
+    folded = " ".join(text.split())
+    return folded if folded.isprintable() else " ".join(_UNPRINTABLE.sub("", folded).split())
+
+
+def spreadsheet_cell(text: str) -> str:
+    """A CSV cell that a spreadsheet opens as text, never as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 paper`, `1,500 papers`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
