@@ -1,0 +1,1 @@
+"""Settings: one module per section, joined in `settings` and read by `loading`."""

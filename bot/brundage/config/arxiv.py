@@ -1,0 +1,63 @@
+"""The `[arxiv]` section."""
+
+from difflib import get_close_matches
+from typing import Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator, model_validator
+
+from brundage.config.base import HttpUrl, Section, TextList
+from brundage.text.categories import GROUP_OF_ARCHIVE, canonical_category
+
+ARXIV_REQUEST_INTERVAL = 3.0
+
+
+class ArxivSettings(Section):
+    """Which papers are read, and how arXiv is asked for them."""
+
+    categories: TextList = Field(
+        ("cs.AI", "cs.CL", "cs.CV", "cs.LG"),
+        min_length=1,
+        description="Categories to read, cross-lists included. A whole archive, such as cs or "
+        "hep-th, works too.",
+    )
+    oai_url: HttpUrl = Field(
+        "https://oaipmh.arxiv.org/oai", description="The OAI-PMH endpoint, or a mirror's."
+    )
+    search_url: HttpUrl = Field(
+        "https://export.arxiv.org/api/query",
+        description="The search API, used to look up ids and when OAI-PMH fails.",
+    )
+    request_interval: float = Field(
+        ARXIV_REQUEST_INTERVAL,
+        ge=0,
+        description="Seconds between requests. arXiv's terms ask for 3; only a mirror allows less.",
+    )
+    timeout: float = Field(60, gt=0, description="Seconds to wait for arXiv to send something.")
+    retries: int = Field(
+        2,
+        ge=0,
+        le=10,
+        description="Further tries after a failed request, each after a longer wait.",
+    )
+
+    @field_validator("categories")
+    @classmethod
+    def _known_categories(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        categories = []
+        for name in names:
+            if not (category := canonical_category(name)):
+                nearest = get_close_matches(name.partition(".")[0], GROUP_OF_ARCHIVE, 1)
+                hint = f"; did you mean one in {nearest[0]}?" if nearest else ", such as cs.LG"
+                raise ValueError(f"{name!r} is not an arXiv category{hint}")
+            categories.append(category)
+        return tuple(dict.fromkeys(categories))
+
+    @model_validator(mode="after")
+    def _within_arxivs_terms(self) -> Self:
+        hosts = (urlsplit(url).hostname or "" for url in (self.oai_url, self.search_url))
+        if self.request_interval < ARXIV_REQUEST_INTERVAL and any(
+            f".{host}".endswith(".arxiv.org") for host in hosts
+        ):
+            raise ValueError("request_interval must be 3 or more while a URL points at arxiv.org")
+        return self

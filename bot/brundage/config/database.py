@@ -1,0 +1,33 @@
+"""The `[database]` section."""
+
+from pydantic import Field, field_validator
+
+from brundage.config.base import Section
+
+SQLITE_PREFIX = "sqlite:///"
+_POSTGRES_SCHEME = "postgresql+psycopg"
+
+
+class DatabaseSettings(Section):
+    """Where everything is kept: papers, picks, models and what was posted."""
+
+    url: str = Field(
+        "sqlite:///data/brundage.db",
+        repr=False,
+        description="A SQLite file (a relative path starts at the config file's folder) or "
+        "postgres://user:password@host/name. DATABASE_URL also sets it.",
+    )
+
+    @field_validator("url")
+    @classmethod
+    def _known_database(cls, url: str) -> str:
+        scheme, _, rest = url.partition("://")
+        if scheme in ("postgres", "postgresql", _POSTGRES_SCHEME):
+            return f"{_POSTGRES_SCHEME}://{rest}"
+        if not url.startswith(SQLITE_PREFIX) or rest in ("/", "/:memory:"):
+            raise ValueError("must be sqlite:///FILE or postgres://user:password@host/name")
+        return url
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.url.startswith(SQLITE_PREFIX)

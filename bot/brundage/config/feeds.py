@@ -1,0 +1,90 @@
+"""The `[feeds.NAME]` sections."""
+
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from brundage.config.base import Name, Section, TextList
+from brundage.config.topics import TopicSettings
+
+CONSOLE = "console"
+_USUAL_MIN_PAPERS = 3
+_USUAL_MAX_PAPERS = 10
+
+
+class FeedSettings(Section):
+    """A feed is a model, rules for selection and channels. With none set, there is one: main."""
+
+    title: str | None = Field(
+        None,
+        description="The feed's name for readers, on the site and in email.",
+        examples=["The day's best machine learning papers"],
+    )
+    model: Name = Field(
+        "daily-papers",
+        description="Whose taste to follow: daily-papers, brundage-2017 or a curator you trained.",
+    )
+    topic: TopicSettings | None = None
+    threshold: float = Field(
+        0.5, ge=0, le=1, description="The lowest score that is posted. `brundage tune` helps."
+    )
+    min_papers: int = Field(
+        _USUAL_MIN_PAPERS,
+        ge=0,
+        description="If fewer pass the threshold, the best of the rest make up this number. "
+        "For a topic feed the default is 0.",
+    )
+    max_papers: int = Field(
+        _USUAL_MAX_PAPERS, ge=1, le=100, description="The most papers in one thread."
+    )
+    variety: bool = Field(
+        True, description="Leave out a paper that is nearly the same as a better one in the thread."
+    )
+    always_keywords: TextList = Field(
+        (), description="Post a paper whose title or abstract has one of these, whatever its score."
+    )
+    always_authors: TextList = Field((), description="Post every paper by one of these authors.")
+    never_keywords: TextList = Field(
+        (), description="Never post a paper whose title or abstract has one of these."
+    )
+    never_authors: TextList = Field(
+        (), description="Never post a paper by one of these authors. Never wins over always."
+    )
+    channels: TextList = Field(
+        (CONSOLE,), description="Names of the channels to post to. The console is always there."
+    )
+    weekly: bool | None = Field(
+        None,
+        description="Post the week's buzzwords too. Unless set, all but topic feeds do.",
+        examples=[True],
+    )
+    review: bool = Field(False, description="Hold each edition until `brundage outbox approve`.")
+    on_site: bool | None = Field(
+        None,
+        description="Show the feed on the site. Unless set, only a feed that posts to a public "
+        "network is shown, or the default feed of a bot with no feeds configured.",
+        examples=[True],
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_minimum(cls, values: Any) -> Any:
+        if not isinstance(values, dict) or "min_papers" in values:
+            return values
+        most = str(values.get("max_papers", _USUAL_MAX_PAPERS))
+        least = min(_USUAL_MIN_PAPERS, int(most)) if most.isdecimal() else _USUAL_MIN_PAPERS
+        return {**values, "min_papers": 0 if values.get("topic") else least}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.min_papers > self.max_papers:
+            raise ValueError(f"min_papers ({self.min_papers}) is above max_papers")
+        if self.topic and "model" in self.model_fields_set:
+            raise ValueError("give either a model or a topic, not both")
+        if len(set(self.channels)) < len(self.channels):
+            raise ValueError("channels names one channel twice")
+        return self
+
+    @property
+    def posts_weekly(self) -> bool:
+        return self.topic is None if self.weekly is None else self.weekly

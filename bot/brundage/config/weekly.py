@@ -1,0 +1,7 @@
+"""The `[weekly]` section."""
+
+from brundage.config.base import Section
+
+
+class WeeklySettings(Section):
+    """The week's rising buzzwords."""
