@@ -1,0 +1,70 @@
+"""Opening a database: migrations run by themselves, and a newer release's is left alone."""
+
+import time
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from sqlalchemy import inspect, text
+
+from brundage.errors import StoreError
+from brundage.store.database import Database, Transaction, take_turns
+from brundage_migrations import REVISIONS
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+
+def open_database(url: str) -> Database:
+    db = Database(url)
+    try:
+        with db.read() as tx:
+            revision = _known_revision(db, tx)
+        if revision != REVISIONS[-1]:
+            _upgrade(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def alembic_config(tx: Transaction) -> "Config":
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": tx})
+    config.set_main_option("script_location", str(files("brundage_migrations")).replace("%", "%%"))
+    return config
+
+
+def _known_revision(db: Database, tx: Transaction) -> str | None:
+    if not inspect(tx).has_table("alembic_version"):
+        return None
+    revision: str | None = tx.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision and revision not in REVISIONS:
+        raise StoreError(
+            f"The database {db.name} is from a newer release of brundage (schema {revision}) "
+            "and was left untouched. Upgrade brundage to use it."
+        )
+    return revision
+
+
+def _upgrade(db: Database) -> None:
+    from alembic import command
+
+    if db.file:
+        _use_wal(db)
+    with db.write() as tx:
+        take_turns(tx, "migrations")
+        # Another process may have migrated while this one waited.
+        if _known_revision(db, tx) != REVISIONS[-1]:
+            command.upgrade(alembic_config(tx), "head")
+
+
+def _use_wal(db: Database) -> None:
+    # SQLite does not wait its turn for this pragma, so starting processes queue for it here.
+    while True:
+        with db.exclusive("journal mode") as mine:
+            if mine:
+                with db.explaining_failures(), db.engine.connect() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                return
+        time.sleep(0.05)

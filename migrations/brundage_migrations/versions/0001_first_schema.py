@@ -1,0 +1,103 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "arrivals",
+        sa.Column("paper_id", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("poll", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("paper_id", name=op.f("pk_arrivals")),
+    )
+    op.create_index(op.f("ix_arrivals_day"), "arrivals", ["day"], unique=False)
+    op.create_index(op.f("ix_arrivals_poll"), "arrivals", ["poll"], unique=False)
+    op.create_table(
+        "editions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("feed", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("first_day", sa.Date(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("papers_read", sa.Integer(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=True),
+        sa.Column("model_version", sa.Integer(), nullable=True),
+        sa.Column("buzzwords", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("awaiting_approval", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_editions")),
+        sa.UniqueConstraint("feed", "kind", "day", name=op.f("uq_editions_feed_kind_day")),
+    )
+    op.create_table(
+        "last_runs",
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("succeeded_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("job", name=op.f("pk_last_runs")),
+    )
+    op.create_table(
+        "paper_days",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("papers", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("day", name=op.f("pk_paper_days")),
+    )
+    op.create_table(
+        "papers",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("day_is_estimate", sa.Boolean(), nullable=False),
+        sa.Column("withdrawn", sa.Boolean(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("categories", sa.Text(), nullable=False),
+        sa.Column("authors", sa.Text(), nullable=False),
+        sa.Column("comments", sa.Text(), nullable=False),
+        sa.Column("abstract", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_papers")),
+    )
+    op.create_index(op.f("ix_papers_day"), "papers", ["day"], unique=False)
+    op.create_table(
+        "picks",
+        sa.Column("curator", sa.Text(), nullable=False),
+        sa.Column("paper_id", sa.Text(), nullable=False),
+        sa.Column("picked_on", sa.Date(), nullable=True),
+        sa.Column("liked", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("curator", "paper_id", name=op.f("pk_picks")),
+    )
+    op.create_table(
+        "state",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_state")),
+    )
+    op.create_table(
+        "entries",
+        sa.Column("edition_id", sa.Integer(), nullable=False),
+        sa.Column("paper_id", sa.Text(), nullable=False),
+        sa.Column("feed", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("score", sa.Float(), nullable=False),
+        sa.Column("chosen", sa.Boolean(), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["edition_id"], ["editions.id"], name=op.f("fk_entries_edition_id")
+        ),
+        sa.PrimaryKeyConstraint("edition_id", "paper_id", name=op.f("pk_entries")),
+    )
+    op.create_index(
+        op.f("ix_entries_feed_paper_id"),
+        "entries",
+        ["feed", "paper_id"],
+        unique=True,
+        sqlite_where=sa.text("chosen"),
+        postgresql_where=sa.text("chosen"),
+    )
+    op.create_index(op.f("ix_entries_paper_id"), "entries", ["paper_id"], unique=False)
