@@ -1,0 +1,3 @@
+from brundage.cli.main import main
+
+main()

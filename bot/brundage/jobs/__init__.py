@@ -1,0 +1,1 @@
+"""One module per use case; each joins the parts below it."""
