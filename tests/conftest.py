@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.bot import Bot
+from tests.support.needs import missing_program
+from tests.support.postgres import postgres_programs, running_postgres
+
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "fuzz", settings.get_profile("quick"), max_examples=5000, derandomize=False
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _no_settings_from_the_shell(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith("BRUNDAGE_") or name in ("DATABASE_URL", "PORT", "DYNO"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not postgres_programs():
+        missing_program("Postgres is not installed (on Debian: apt-get install postgresql)")
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def bot(tmp_path):
+    """A bot on SQLite."""
+    return Bot(tmp_path / "bot")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def any_bot(request, tmp_path):
+    """The test runs twice: with a bot on SQLite, and with one on Postgres."""
+    on_postgres = request.param == "postgres"
+    url = request.getfixturevalue("postgres").new_database() if on_postgres else None
+    return Bot(tmp_path / "bot", url)
