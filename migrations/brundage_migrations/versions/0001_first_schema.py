@@ -78,6 +78,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name=op.f("pk_state")),
     )
     op.create_table(
+        "unknown_ids",
+        sa.Column("paper_id", sa.Text(), nullable=False),
+        sa.Column("asked_on", sa.Date(), nullable=False),
+        sa.PrimaryKeyConstraint("paper_id", name=op.f("pk_unknown_ids")),
+    )
+    op.create_table(
         "entries",
         sa.Column("edition_id", sa.Integer(), nullable=False),
         sa.Column("paper_id", sa.Text(), nullable=False),
