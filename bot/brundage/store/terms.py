@@ -1,0 +1,118 @@
+"""Storing and reading term counts."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from datetime import date, timedelta
+from typing import Literal
+
+import numpy as np
+from sqlalchemy import delete, func, insert, select
+
+from brundage.store.database import Transaction, put
+from brundage.store.tables.papers import paper_days, papers
+from brundage.store.tables.terms import term_blocks, term_weeks, term_years
+from brundage.trends.index import BLOCK_SIZE, Block, Text, monday_of
+from brundage.trends.tally import Tally
+
+Field = Literal["title", "abstract"]
+_BLOCK_FIELDS = [field.name for field in fields(Block)]
+
+
+@dataclass(frozen=True)
+class StaleWeek:
+    week: date
+    papers: int
+    revision: int
+    counted_papers: int
+
+
+def stale_weeks(tx: Transaction, field: Field, first: date, last: date) -> list[StaleWeek]:
+    """The weeks, from that of `first` to that of `last`, whose papers changed since counting."""
+    revisions: Counter[date] = Counter()
+    sizes: Counter[date] = Counter()
+    days = select(paper_days.c.day, paper_days.c.papers, paper_days.c.revision)
+    in_range = paper_days.c.day.between(monday_of(first), _sunday_of(last))
+    for day, size, revision in tx.execute(days.where(in_range)):
+        week = monday_of(day)
+        revisions[week] += revision
+        sizes[week] += size
+    weeks = select(term_weeks).filter_by(field=field)
+    in_range = term_weeks.c.week.between(monday_of(first), last)
+    counted = {row.week: row for row in tx.execute(weeks.where(in_range))}
+    return [
+        StaleWeek(week, sizes[week], revision, counted[week].papers if week in counted else 0)
+        for week, revision in sorted(revisions.items())
+        if week not in counted or counted[week].revision != revision
+    ]
+
+
+def texts_of_week(tx: Transaction, field: Field, week: date) -> Iterator[Sequence[Text]]:
+    """A block's worth at a time."""
+    query = (
+        select(papers.c.id, papers.c.day, papers.c.categories, papers.c[field])
+        .where(papers.c.day.between(week, _sunday_of(week)), papers.c[field] != "")
+        .order_by(papers.c.day, papers.c.id)
+    )
+    return tx.execute(query.execution_options(yield_per=BLOCK_SIZE)).partitions()
+
+
+def save_week(tx: Transaction, field: Field, stale: StaleWeek, blocks: Iterable[Block]) -> None:
+    """A worker that another has overtaken changes nothing."""
+    key = {"field": field, "week": stale.week}
+    before = tx.execute(select(term_weeks).filter_by(**key)).first()
+    if before and before.revision >= stale.revision:
+        return
+    rows = [{name: getattr(block, name) for name in _BLOCK_FIELDS} for block in blocks]
+    packed = (value for row in rows for value in row.values() if isinstance(value, bytes))
+    checksum = zlib.crc32(b"".join(packed))
+    put(tx, term_weeks, **key, papers=stale.papers, revision=stale.revision, checksum=checksum)
+    if not before or before.checksum != checksum:
+        tx.execute(delete(term_blocks).filter_by(**key))
+        for part, row in enumerate(rows):
+            tx.execute(insert(term_blocks), {"field": field, "part": part, **row})
+
+
+def blocks_between(tx: Transaction, field: Field, first: date, last: date) -> Iterator[Block]:
+    """Stream the blocks of the weeks that hold any of these days, oldest first."""
+    query = (
+        select(*(term_blocks.c[name] for name in _BLOCK_FIELDS))
+        .where(term_blocks.c.field == field, term_blocks.c.week.between(monday_of(first), last))
+        .order_by(term_blocks.c.week, term_blocks.c.part)
+    )
+    return (Block(*row) for row in tx.execute(query.execution_options(yield_per=16)))
+
+
+def year_checksum(tx: Transaction, field: Field, year: int) -> int:
+    weeks = term_weeks.c.week.between(monday_of(date(year, 1, 1)), date(year, 12, 31))
+    query = select(func.sum(term_weeks.c.checksum)).where(term_weeks.c.field == field, weeks)
+    return int(tx.scalar(query) or 0)
+
+
+def get_tally(tx: Transaction, field: Field, year: int, topic: str, checksum: int) -> Tally | None:
+    query = select(term_years).filter_by(field=field, year=year, topic=topic, checksum=checksum)
+    if not (row := tx.execute(query).first()):
+        return None
+    counts = np.frombuffer(row.counts, "<i4").astype(np.int64)
+    return Tally(row.papers, np.frombuffer(row.terms, "<u8"), counts)
+
+
+def save_tally(
+    tx: Transaction, field: Field, year: int, topic: str, checksum: int, tally: Tally
+) -> None:
+    put(
+        tx,
+        term_years,
+        field=field,
+        year=year,
+        topic=topic,
+        checksum=checksum,
+        papers=tally.papers,
+        terms=tally.terms.astype("<u8").tobytes(),
+        counts=tally.counts.astype("<i4").tobytes(),
+    )
+
+
+def _sunday_of(day: date) -> date:
+    return min(monday_of(day), date.max - timedelta(6)) + timedelta(6)

@@ -1,0 +1,178 @@
+"""A week's titles as arrays, from which any term is counted by day and subject in microseconds.
+
+Nine in ten phrases occur once, so a list of counts would be many times larger than this, and
+could not tell which titles two terms share.
+"""
+
+import zlib
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+from itertools import count
+from typing import Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brundage.trends.words import BREAK, LONGEST_TERM, Term, words_of
+
+Keys = NDArray[np.uint64]
+Numbers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Integer = TypeVar("Integer", np.int64, np.uint64)
+# A paper's id, day, categories (separated by spaces) and title or abstract.
+Text = tuple[str, date, str, str]
+
+# A term's key is a hash whose low bits are left free for the number of a title in its block.
+_TITLE_BITS = 14
+BLOCK_SIZE = 1 << _TITLE_BITS
+_KEY_BITS = np.uint64(2**64 - BLOCK_SIZE)
+_MIX = 0x9E3779B97F4A7C15
+_SIEVE_BITS = 18
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(day.weekday())
+
+
+def key_of(term: Term) -> int:
+    mixed = sum(_hash(word) * _MIX**place for place, word in enumerate(term))
+    return mixed & int(_KEY_BITS)
+
+
+@lru_cache(maxsize=1 << 16)
+def _hash(word: str) -> int:
+    return int.from_bytes(blake2b(word.encode(), digest_size=8).digest()) if word else 0
+
+
+class Wanted:
+    """Terms to look for, with a sieve that spares most of the searching."""
+
+    def __init__(self, keys: Keys | Sequence[int]) -> None:
+        self.keys: Keys = np.asarray(keys, np.uint64)
+        self._order = np.argsort(self.keys)
+        self._sorted = self.keys[self._order]
+        self._sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
+        self._sieve[self._slots(self.keys)] = True
+
+    def among(self, hashes: Keys) -> tuple[Numbers, Numbers]:
+        """The places in `hashes` that hold a wanted term, and that term's number."""
+        places = np.flatnonzero(self._sieve.take(self._slots(hashes)))
+        keys = hashes[places] & _KEY_BITS
+        nearest = np.searchsorted(self._sorted, keys).clip(max=len(self._sorted) - 1)
+        found = self._sorted[nearest] == keys
+        return places[found], self._order[nearest[found]]
+
+    @staticmethod
+    def _slots(hashes: Keys) -> Numbers:
+        return (hashes >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Up to `BLOCK_SIZE` titles (or abstracts) of one week. The fields are what is stored."""
+
+    week: date
+    packed_ids: bytes
+    packed_listings: bytes  # Each distinct list of categories, one a line.
+    packed_titles: bytes  # For each title: its weekday, its listing and its length in words.
+    vocabulary: bytes  # The hash of each distinct word.
+    words: bytes  # All the titles end to end, as places in the vocabulary.
+
+    @classmethod
+    def of(cls, week: date, texts: Sequence[Text]) -> Self:
+        word_numbers: dict[str, int] = defaultdict(count().__next__)
+        listings: dict[str, int] = defaultdict(count().__next__)
+        words, titles = array("I"), []
+        for _, day, categories, text in texts:
+            found = [*words_of(text), BREAK]
+            words.extend(map(word_numbers.__getitem__, found))
+            titles.append((day.weekday(), listings[categories], len(found)))
+        return cls(
+            week,
+            zlib.compress("\n".join(text[0] for text in texts).encode()),
+            zlib.compress("\n".join(listings).encode()),
+            zlib.compress(np.array(titles, "<i4").T.tobytes(), 1),
+            np.array([_hash(word) for word in word_numbers], "<u8").tobytes(),
+            np.array(words, _word_type(len(word_numbers))).tobytes(),
+        )
+
+    def __len__(self) -> int:
+        return len(self.listing_of_title)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return zlib.decompress(self.packed_ids).decode().split("\n")
+
+    @cached_property
+    def listings(self) -> list[str]:
+        return zlib.decompress(self.packed_listings).decode().split("\n")
+
+    @property
+    def listing_of_title(self) -> Numbers:
+        listing: Numbers = self._titles[1]
+        return listing
+
+    def listed(self, wanted: Callable[[str], bool]) -> Mask:
+        """Which titles have a list of categories that is wanted."""
+        return np.array([wanted(listing) for listing in self.listings])[self.listing_of_title]
+
+    def between(self, first: date, last: date) -> Mask:
+        weekdays: Numbers = self._titles[0]
+        return (weekdays >= (first - self.week).days) & (weekdays <= (last - self.week).days)
+
+    def terms(self, chosen: Mask | None = None) -> Keys:
+        """The key of every term, once for each chosen title that holds it."""
+        hashes, titles = self._hashes(), self._title_of_word()
+        is_word = hashes != 0 if chosen is None else (hashes != 0) & chosen[titles]
+        whole, pairs = is_word, []
+        for size, phrases in enumerate(_phrases(hashes)):
+            if size:
+                whole = whole[:-1] & is_word[size:]
+            pairs.append((phrases & _KEY_BITS | titles[: len(phrases)].view(np.uint64))[whole])
+        return distinct(np.concatenate(pairs)) & _KEY_BITS
+
+    def find(self, wanted: Wanted) -> tuple[Numbers, Numbers]:
+        """The number of a wanted term and of a title that holds it, for each such pair."""
+        titles, pairs = self._title_of_word(), []
+        for phrases in _phrases(self._hashes()):
+            places, terms = wanted.among(phrases)
+            pairs.append(terms << _TITLE_BITS | titles[places])
+        found = distinct(np.concatenate(pairs))
+        return found >> _TITLE_BITS, found & (BLOCK_SIZE - 1)
+
+    @cached_property
+    def _titles(self) -> Numbers:
+        columns = np.frombuffer(zlib.decompress(self.packed_titles), "<i4")
+        return columns.reshape(3, -1).astype(np.int64)
+
+    def _title_of_word(self) -> Numbers:
+        return np.repeat(np.arange(len(self)), self._titles[2])
+
+    def _hashes(self) -> Keys:
+        vocabulary = np.frombuffer(self.vocabulary, "<u8")
+        hashes: Keys = vocabulary.take(np.frombuffer(self.words, _word_type(len(vocabulary))))
+        return hashes
+
+
+def _word_type(vocabulary_size: int) -> str:
+    return "<u2" if vocabulary_size <= 1 << 16 else "<u4"
+
+
+def _phrases(hashes: Keys) -> Iterator[Keys]:
+    """The hashes of the one, two and three words that start at each place."""
+    phrases = hashes
+    yield phrases
+    for size in range(1, LONGEST_TERM):
+        phrases = hashes[:-size] + phrases[1:] * np.uint64(_MIX)
+        yield phrases
+
+
+def distinct(values: NDArray[Integer]) -> NDArray[Integer]:
+    """As `np.unique`, whose hash table is many times slower than sorting."""
+    values = np.sort(values)
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])

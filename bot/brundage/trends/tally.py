@@ -1,0 +1,49 @@
+"""How many titles hold each of the commoner terms of a long stretch."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from brundage.trends.index import Block, Keys, Mask, Numbers
+
+# Terms that occur once among so many are forgotten, which bounds the memory.
+_TERMS_AT_ONCE = 2_000_000
+_MOST_TERMS_KEPT = 50_000
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A count may be a few short, so a tally nominates terms and the blocks give the figures."""
+
+    papers: int
+    terms: Keys
+    counts: Numbers
+
+    @classmethod
+    def of(cls, chosen_titles: Iterable[tuple[Block, Mask]]) -> Self:
+        tally = cls(0, np.empty(0, np.uint64), np.empty(0, np.int64))
+        papers, waiting = 0, [tally.terms]
+        for block, chosen in chosen_titles:
+            if not chosen.any():
+                continue
+            papers += int(chosen.sum())
+            waiting.append(block.terms(chosen))
+            if sum(map(len, waiting)) >= _TERMS_AT_ONCE:
+                tally, waiting = tally._with(papers, waiting), [tally.terms[:0]]
+        return tally._with(papers, waiting)
+
+    def counts_of(self, keys: Keys) -> Numbers:
+        if not len(self.terms):
+            return np.zeros(len(keys), np.int64)
+        nearest = np.searchsorted(self.terms, keys).clip(max=len(self.terms) - 1)
+        return np.where(self.terms[nearest] == keys, self.counts[nearest], 0)
+
+    def _with(self, papers: int, occurrences: list[Keys]) -> Self:
+        new, counts = np.unique(np.concatenate(occurrences), return_counts=True)
+        repeated = counts > 1
+        terms, place = np.unique(np.concatenate([self.terms, new[repeated]]), return_inverse=True)
+        sums = np.bincount(place, np.concatenate([self.counts, counts[repeated]])).astype(np.int64)
+        kept = np.sort(np.argsort(-sums, kind="stable")[:_MOST_TERMS_KEPT])
+        return type(self)(papers, terms[kept], sums[kept])
