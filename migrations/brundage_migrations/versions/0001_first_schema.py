@@ -78,6 +78,44 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name=op.f("pk_state")),
     )
     op.create_table(
+        "term_blocks",
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("week", sa.Date(), nullable=False),
+        sa.Column("part", sa.Integer(), nullable=False),
+        sa.Column("packed_ids", sa.LargeBinary(), nullable=False),
+        sa.Column("packed_listings", sa.LargeBinary(), nullable=False),
+        sa.Column("packed_titles", sa.LargeBinary(), nullable=False),
+        sa.Column("vocabulary", sa.LargeBinary(), nullable=False),
+        sa.Column("words", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("field", "week", "part", name=op.f("pk_term_blocks")),
+    )
+    op.create_table(
+        "term_weeks",
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("week", sa.Date(), nullable=False),
+        sa.Column("papers", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("checksum", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("field", "week", name=op.f("pk_term_weeks")),
+    )
+    op.create_table(
+        "term_years",
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("year", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("checksum", sa.BigInteger(), nullable=False),
+        sa.Column("papers", sa.Integer(), nullable=False),
+        sa.Column("terms", sa.LargeBinary(), nullable=False),
+        sa.Column("counts", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("field", "year", "topic", name=op.f("pk_term_years")),
+    )
+    op.create_table(
+        "title_models",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("model", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("source", name=op.f("pk_title_models")),
+    )
+    op.create_table(
         "unknown_ids",
         sa.Column("paper_id", sa.Text(), nullable=False),
         sa.Column("asked_on", sa.Date(), nullable=False),
