@@ -1,3 +1,48 @@
+"""`import` and `backfill`."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from brundage.cli.invocation import day_option, invocation
+from brundage.errors import InputError
+from brundage.text.cleaning import counted
+
 app = typer.Typer()
+
+
+@app.command("import", epilog="Example: brundage import arxiv-snapshot.zip")
+def import_files(
+    ctx: typer.Context,
+    files: Annotated[
+        list[Path],
+        typer.Argument(help="JSON Lines or Kaggle's arXiv snapshot: plain, .gz or .zip."),
+    ],
+) -> None:
+    """Store papers from files, without posting."""
+    from brundage.jobs.import_papers import import_papers
+
+    with invocation(ctx).open() as context:
+        report = import_papers(context, files)
+    print(f"Papers: {report.saved}.")
+    if report.bad_records:
+        raise InputError(
+            f"Skipped {counted(report.bad_records, 'bad record')}. Mend the file and import it "
+            "again; what is stored already does no harm."
+        )
+    if report.bad_files:
+        raise typer.Exit(InputError.exit_status)
+
+
+@app.command(epilog="Example: brundage backfill --since 2026-09-01")
+def backfill(
+    ctx: typer.Context,
+    since: Annotated[date, day_option("--since", "The first day to fetch.")],
+) -> None:
+    """Store papers from arXiv, without posting. It resumes where it was stopped."""
+    from brundage.jobs.backfill import backfill
+
+    with invocation(ctx).open() as context:
+        print(f"Papers: {backfill(context, since)}.")

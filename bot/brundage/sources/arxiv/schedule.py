@@ -1,0 +1,56 @@
+"""arXiv's week, and the listing day that follows from it."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from brundage.text.ids import id_order
+
+EASTERN = ZoneInfo("America/New_York")
+CUTOFF = time(14)
+ANNOUNCEMENT = time(20)
+# OAI-PMH has the evening's papers at about 22:30.
+HARVESTABLE = time(23)
+
+_DAY = timedelta(days=1)
+_LONGEST_PAUSE = timedelta(days=7)
+
+
+def next_weekday(day: date) -> date:
+    return day + timedelta(days={4: 3, 5: 2}.get(day.weekday(), 1))
+
+
+def latest_listing_day(now: datetime, ready_at: time = ANNOUNCEMENT) -> date:
+    """The newest listing that is out by `now`, holidays aside. It is out the evening before."""
+    local = now.astimezone(EASTERN)
+    day = local.date() + _DAY if local.time() >= ready_at else local.date()
+    return day - timedelta(days=max(day.weekday() - 4, 0))
+
+
+def earliest_listing_day(submitted: datetime) -> date:
+    """The listing of a paper that meets neither a moderator's hold nor a holiday."""
+    local = submitted.astimezone(EASTERN)
+    in_time = local.weekday() < 5 and local.time() < CUTOFF
+    return next_weekday(local.date() if in_time else next_weekday(local.date()))
+
+
+def estimate_days(submissions: Mapping[str, datetime]) -> dict[str, date]:
+    """Listing days, from when each id's first version was submitted.
+
+    Ids are given out at the announcement, so days never fall as ids rise. A paper submitted too
+    early for its place was held, and belongs with the punctual papers that follow it.
+    """
+    days = {paper_id: earliest_listing_day(at) for paper_id, at in submissions.items()}
+    reached = date.min
+    held: list[str] = []
+    for (year, month, _), paper_id in sorted((o, i) for i in days if (o := id_order(i))):
+        day = days[paper_id]
+        reached = max(reached, next_weekday(date(year, month, 1) - _DAY))
+        if day < reached:
+            days[paper_id] = reached
+            held.append(paper_id)
+            continue
+        if day - reached <= _LONGEST_PAUSE:
+            days.update({other: day for other in held if days[other] == reached})
+        reached, held = day, []
+    return days
