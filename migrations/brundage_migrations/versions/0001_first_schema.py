@@ -12,11 +12,10 @@ def upgrade() -> None:
         "arrivals",
         sa.Column("paper_id", sa.Text(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
-        sa.Column("poll", sa.Integer(), nullable=False),
+        sa.Column("found_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("paper_id", name=op.f("pk_arrivals")),
     )
     op.create_index(op.f("ix_arrivals_day"), "arrivals", ["day"], unique=False)
-    op.create_index(op.f("ix_arrivals_poll"), "arrivals", ["poll"], unique=False)
     op.create_table(
         "editions",
         sa.Column("id", sa.Integer(), nullable=False),
