@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -73,6 +73,16 @@ class Database:
                 connection.detach()  # Closing the session is what frees the lock.
                 yield bool(connection.scalar(select(func.pg_try_advisory_lock(_lock_key(name)))))
                 connection.execute(select(func.pg_advisory_unlock_all()))
+
+    @contextmanager
+    def waiting_for(self, name: str, sleep: Callable[[float], None]) -> Iterator[None]:
+        """Hold the lock of `exclusive`, however long it takes to come free."""
+        while True:
+            with self.exclusive(name) as mine:
+                if mine:
+                    yield
+                    return
+            sleep(0.05)
 
     @contextmanager
     def explaining_failures(self) -> Iterator[None]:

@@ -61,10 +61,9 @@ def _upgrade(db: Database) -> None:
 
 def _use_wal(db: Database) -> None:
     # SQLite does not wait its turn for this pragma, so starting processes queue for it here.
-    while True:
-        with db.exclusive("journal mode") as mine:
-            if mine:
-                with db.explaining_failures(), db.engine.connect() as connection:
-                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-                return
-        time.sleep(0.05)
+    with (
+        db.waiting_for("journal mode", time.sleep),
+        db.explaining_failures(),
+        db.engine.connect() as connection,
+    ):
+        connection.exec_driver_sql("PRAGMA journal_mode = WAL")

@@ -1,7 +1,7 @@
 """Storing and finding papers."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -17,6 +17,9 @@ PAPER_COLUMNS = (
     papers.c.id, papers.c.day, papers.c.title, papers.c.abstract, papers.c.authors,
     papers.c.categories, papers.c.comments, papers.c.withdrawn,
 )  # fmt: skip
+
+# A paper, and whether its day is only an estimate.
+_Record = tuple[Paper, bool]
 
 
 @dataclass(frozen=True)
@@ -79,10 +82,7 @@ def save_papers(
 ) -> Saved:
     """Add papers and update stored ones. A sparser record never erases a fuller one."""
     take_turns(tx, "papers")
-    stored = {
-        row.id: (to_paper(row), row.day_is_estimate)
-        for row in _rows(tx, [paper.id for paper in incoming])
-    }
+    stored = _records(tx, [paper.id for paper in incoming])
     merged = dict(stored)
     for paper in incoming:
         if paper.id in merged:
@@ -98,8 +98,32 @@ def save_papers(
         else:
             merged[paper.id] = paper, days_are_estimates
 
-    added = [record for key, record in merged.items() if key not in stored]
-    changed = [merged[key] for key, record in stored.items() if merged[key] != record]
+    added, updated = _write(tx, stored, merged)
+    return Saved(added, updated, len(incoming) - added - updated)
+
+
+def correct_days(tx: Transaction, days: Mapping[str, date]) -> None:
+    """Replace estimated days with better estimates. A day that a file stated stays."""
+    take_turns(tx, "papers")
+    for ids in in_chunks(list(days)):
+        stored = _records(tx, ids)
+        moved = {
+            paper_id: (replace(paper, day=days[paper_id]), True)
+            for paper_id, (paper, is_estimate) in stored.items()
+            if is_estimate
+        }
+        _write(tx, stored, moved)
+
+
+def _records(tx: Transaction, ids: Sequence[str]) -> dict[str, _Record]:
+    return {row.id: (to_paper(row), row.day_is_estimate) for row in _rows(tx, ids)}
+
+
+def _write(
+    tx: Transaction, stored: dict[str, _Record], wanted: dict[str, _Record]
+) -> tuple[int, int]:
+    added = [record for key, record in wanted.items() if key not in stored]
+    changed = [record for key, record in wanted.items() if stored.get(key, record) != record]
     if added:
         tx.execute(insert(papers), [_columns(*record) for record in added])
     if changed:
@@ -108,7 +132,7 @@ def save_papers(
     growth = Counter(paper.day for paper, _ in added + changed)
     growth.subtract(stored[paper.id][0].day for paper, _ in changed)
     _note_growth(tx, growth)
-    return Saved(len(added), len(changed), len(incoming) - len(added) - len(changed))
+    return len(added), len(changed)
 
 
 def _rows(tx: Transaction, ids: Sequence[str]) -> Iterator[Any]:

@@ -7,6 +7,7 @@ _PHYSICS = (
     "astro-ph cond-mat gr-qc hep-ex hep-lat hep-ph hep-th math-ph nlin nucl-ex nucl-th physics "
     "quant-ph"
 )
+_PHYSICS_WITH_SUBJECTS = ("astro-ph", "cond-mat", "nlin", "physics")
 GROUP_OF_ARCHIVE = {
     **{archive: archive for archive in ("cs", "econ", "eess", "math", "q-bio", "q-fin", "stat")},
     **dict.fromkeys(_PHYSICS.split(), "physics"),
@@ -25,3 +26,9 @@ def in_categories(listed: Iterable[str], wanted: Iterable[str]) -> bool:
     """Whether a paper is listed in any wanted category or archive."""
     names = {name for category in listed for name in (category, category.partition(".")[0])}
     return not names.isdisjoint(wanted)
+
+
+def search_pattern(category: str) -> str:
+    """How arXiv's search spells a category, or all those of an archive."""
+    has_subjects = GROUP_OF_ARCHIVE.get(category) == category or category in _PHYSICS_WITH_SUBJECTS
+    return f"{category}.*" if has_subjects else category

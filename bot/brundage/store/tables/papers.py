@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Date, Integer, Table, Text
 
-from brundage.store.tables.base import metadata
+from brundage.store.tables.base import Moment, metadata
 
 papers = Table(
     "papers",
@@ -34,5 +34,5 @@ arrivals = Table(
     metadata,
     Column("paper_id", Text, primary_key=True),
     Column("day", Date, nullable=False, index=True),
-    Column("poll", Integer, nullable=False, index=True),
+    Column("found_at", Moment, nullable=False),
 )
