@@ -42,6 +42,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("job", name=op.f("pk_last_runs")),
     )
     op.create_table(
+        "model_versions",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("card", sa.JSON(), nullable=False),
+        sa.Column("file", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "version", name=op.f("pk_model_versions")),
+    )
+    op.create_table(
         "paper_days",
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("papers", sa.Integer(), nullable=False),
@@ -119,6 +127,17 @@ def upgrade() -> None:
         sa.Column("paper_id", sa.Text(), nullable=False),
         sa.Column("asked_on", sa.Date(), nullable=False),
         sa.PrimaryKeyConstraint("paper_id", name=op.f("pk_unknown_ids")),
+    )
+    op.create_table(
+        "active_models",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["name", "version"],
+            ["model_versions.name", "model_versions.version"],
+            name=op.f("fk_active_models_name"),
+        ),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_active_models")),
     )
     op.create_table(
         "entries",
