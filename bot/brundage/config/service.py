@@ -1,12 +1,63 @@
 """The `[service]` section."""
 
-from pydantic import Field
+from difflib import get_close_matches
+from zoneinfo import available_timezones
+
+from pydantic import Field, field_validator
 
 from brundage.config.base import Section
+from brundage.config.cron import CronLine
 
 
 class ServiceSettings(Section):
-    """The long-running process, `brundage serve`."""
+    """The long-running process, `brundage serve`.
 
-    host: str = Field("127.0.0.1", description="The address to listen on.")
+    Times are crontab lines: minute, hour, day, month and weekday, where 0 and 7 are Sunday.
+    A run that was missed is made up at the next start.
+    """
+
+    host: str = Field(
+        "127.0.0.1", description="The address to listen on. 0.0.0.0 lets other machines in."
+    )
     port: int = Field(8080, ge=0, le=65535, description="The port to listen on. PORT also sets it.")
+    timezone: str = Field(
+        "America/New_York", description="The time zone of the times below. The default is arXiv's."
+    )
+    daily: CronLine = Field(
+        "45 22 * * *",
+        description="When to poll and post. arXiv's new papers can be had from about 22:30 in "
+        "New York.",
+    )
+    weekly: CronLine = Field(
+        "0 12 * * 5", description="When to post the buzzwords of the last complete week."
+    )
+    sync: CronLine = Field("0 9 * * *", description="When to fetch followed curators' new picks.")
+    retrain: CronLine = Field(
+        "0 10 * * *", description="When to look for models that are due to be trained again."
+    )
+    look_again_minutes: float = Field(
+        20,
+        gt=0,
+        le=24 * 60,
+        description="The wait after a job failed or the day's papers were not there yet. It grows "
+        "while that lasts, to at most 12 times as long.",
+    )
+    job_limit_minutes: float = Field(
+        120, gt=0, le=24 * 60, description="A job that runs longer is ended, and tried again."
+    )
+    overdue_minutes: float = Field(
+        180, gt=0, le=30 * 24 * 60, description="A job that is this late is reported as overdue."
+    )
+    tick_seconds: float = Field(
+        15, ge=0.1, le=600, description="How often the service asks the database what is due."
+    )
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        zones = {zone.lower(): zone for zone in available_timezones()}
+        if name.lower() not in zones:
+            nearest = get_close_matches(name, zones.values(), 1, cutoff=0.5)
+            hint = f"; did you mean {nearest[0]}?" if nearest else ", such as Europe/Berlin"
+            raise ValueError(f"{name!r} is not a time zone{hint}")
+        return zones[name.lower()]
