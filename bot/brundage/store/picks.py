@@ -1,18 +1,32 @@
 """Curators' picks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, exists, func, select
 
 from brundage.domain import Pick
-from brundage.store.database import Transaction, put
-from brundage.store.tables.picks import picks
+from brundage.store.database import Transaction, in_chunks, take_turns, upsert
+from brundage.store.tables.papers import papers
+from brundage.store.tables.picks import picks, unknown_ids
+
+_PICK_COLUMNS = (picks.c.paper_id, picks.c.picked_on, picks.c.liked)
+_WITH_PAPERS = picks.outerjoin(papers, papers.c.id == picks.c.paper_id)
+
+
+@dataclass(frozen=True)
+class SavedPicks:
+    """`reversed` counts papers that went from liked to "not this", or back."""
+
+    added: int = 0
+    known: int = 0
+    reversed: int = 0
 
 
 def picks_of(tx: Transaction, curator: str) -> list[Pick]:
-    query = select(picks.c.paper_id, picks.c.picked_on, picks.c.liked)
-    rows = tx.execute(query.where(picks.c.curator == curator).order_by(picks.c.paper_id))
-    return [Pick(*row) for row in rows]
+    query = select(*_PICK_COLUMNS).where(picks.c.curator == curator)
+    return [Pick(*row) for row in tx.execute(query.order_by(picks.c.paper_id))]
 
 
 def curators(tx: Transaction) -> dict[str, int]:
@@ -21,13 +35,94 @@ def curators(tx: Transaction) -> dict[str, int]:
     return dict(tx.execute(query.order_by(picks.c.curator)).all())
 
 
-def save_picks(tx: Transaction, curator: str, incoming: Iterable[Pick]) -> None:
-    for pick in incoming:
-        put(
-            tx,
-            picks,
-            curator=curator,
-            paper_id=pick.paper_id,
-            picked_on=pick.picked_on,
-            liked=pick.liked,
+def titled_picks(tx: Transaction, curator: str) -> Iterator[tuple[Pick, str | None]]:
+    """Newest first, each with its paper's title if that is stored."""
+    query = select(*_PICK_COLUMNS, papers.c.title).select_from(_WITH_PAPERS)
+    newest_first = picks.c.picked_on.desc().nulls_last(), picks.c.paper_id.desc()
+    for *pick, title in tx.execute(query.where(picks.c.curator == curator).order_by(*newest_first)):
+        yield Pick(*pick), title
+
+
+def save_picks(
+    tx: Transaction, curator: str, incoming: Iterable[Pick], *, may_reverse: bool = True
+) -> SavedPicks:
+    """A paper picked twice keeps its first date. The opposite judgement replaces the old one."""
+    take_turns(tx, f"picks of {curator}")
+    saved, changes = plan_picks(tx, curator, incoming, may_reverse=may_reverse)
+    if changes:
+        statement = upsert(tx, picks)
+        judgement = {"picked_on": statement.excluded.picked_on, "liked": statement.excluded.liked}
+        tx.execute(
+            statement.on_conflict_do_update(index_elements=list(picks.primary_key), set_=judgement),
+            [
+                {
+                    "curator": curator,
+                    "paper_id": p.paper_id,
+                    "picked_on": p.picked_on,
+                    "liked": p.liked,
+                }
+                for p in changes
+            ],
         )
+    return saved
+
+
+def plan_picks(
+    tx: Transaction, curator: str, incoming: Iterable[Pick], *, may_reverse: bool = True
+) -> tuple[SavedPicks, list[Pick]]:
+    """What saving would do, and the picks that it would write."""
+    new: dict[str, Pick] = {}
+    for pick in incoming:
+        new[pick.paper_id] = _merged(new.get(pick.paper_id), pick)
+    query = select(*_PICK_COLUMNS).where(picks.c.curator == curator)
+    old = {
+        row.paper_id: Pick(*row)
+        for chunk in in_chunks(list(new))
+        for row in tx.execute(query.where(picks.c.paper_id.in_(chunk)))
+    }
+    opposed = {key for key, pick in old.items() if pick.liked != new[key].liked}
+    merged = (_merged(old.get(key), new[key]) for key in new if may_reverse or key not in opposed)
+    reversals = len(opposed) if may_reverse else 0
+    saved = SavedPicks(len(new) - len(old), len(old) - reversals, reversals)
+    return saved, [pick for pick in merged if pick != old.get(pick.paper_id)]
+
+
+def remove_picks(tx: Transaction, curator: str, paper_ids: Sequence[str] | None = None) -> int:
+    """Remove these picks, or all of the curator's, and count them."""
+    statement = delete(picks).where(picks.c.curator == curator)
+    if paper_ids is None:
+        return tx.execute(statement).rowcount
+    return sum(
+        tx.execute(statement.where(picks.c.paper_id.in_(chunk))).rowcount
+        for chunk in in_chunks(paper_ids)
+    )
+
+
+def ids_to_look_up(tx: Transaction, curator: str, not_asked_since: date) -> list[str]:
+    """Picks with no stored paper, newest first, unless arXiv lately said that it has none."""
+    denied = exists().where(
+        unknown_ids.c.paper_id == picks.c.paper_id, unknown_ids.c.asked_on >= not_asked_since
+    )
+    query = select(picks.c.paper_id).select_from(_WITH_PAPERS)
+    query = query.where(picks.c.curator == curator, papers.c.id.is_(None), ~denied)
+    return list(tx.scalars(query.order_by(picks.c.paper_id.desc())))
+
+
+def note_unknown(tx: Transaction, paper_ids: Sequence[str], today: date) -> None:
+    if paper_ids:
+        statement = upsert(tx, unknown_ids).on_conflict_do_update(
+            index_elements=[unknown_ids.c.paper_id], set_={"asked_on": today}
+        )
+        tx.execute(statement, [{"paper_id": key, "asked_on": today} for key in paper_ids])
+
+
+def stored_titles(tx: Transaction) -> Iterator[tuple[str, str]]:
+    """Stream every paper's id and title."""
+    query = select(papers.c.id, papers.c.title).execution_options(yield_per=5000)
+    return iter(tx.execute(query).tuples())
+
+
+def _merged(old: Pick | None, new: Pick) -> Pick:
+    if old is None or old.liked != new.liked:
+        return new
+    return replace(new, picked_on=min(filter(None, (old.picked_on, new.picked_on)), default=None))

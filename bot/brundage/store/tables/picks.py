@@ -13,3 +13,11 @@ picks = Table(
     Column("picked_on", Date),
     Column("liked", Boolean, nullable=False),
 )
+
+# Picked ids for which arXiv had no paper, so that it is not asked again on every run.
+unknown_ids = Table(
+    "unknown_ids",
+    metadata,
+    Column("paper_id", Text, primary_key=True),
+    Column("asked_on", Date, nullable=False),
+)

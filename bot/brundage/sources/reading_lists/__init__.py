@@ -1,0 +1,1 @@
+"""Reading lists: the files in which people keep the papers they like."""

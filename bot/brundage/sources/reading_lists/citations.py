@@ -1,0 +1,50 @@
+"""Which arXiv paper a bibliography's entry is, as opposed to those that it merely cites."""
+
+import re
+from collections.abc import Iterable
+
+from brundage.text.mentions import bare_id, mentioned_ids
+
+_CITING = re.compile(
+    r"\b(?:see|cf|compared?|cites|cited|overlaps?|extends|builds|based on|follow-?up|related|"
+    r"similar|supersed\w+|reply|response|comment on|companion|sequel|contrast|unlike|read)\b",
+    re.IGNORECASE,
+)
+_DOWNLOAD = re.compile(r"(?:^|[/\\:;])\s*(\d{4}\.\d{4,5})v\d+\.pdf", re.ASCII)
+_ARXIV = re.compile(r"\b(?:arxiv|corr)\b", re.IGNORECASE)
+
+
+def own_id(
+    *,
+    addresses: Iterable[str],
+    venues: Iterable[str] = (),
+    numbers: Iterable[str] = (),
+    notes: Iterable[str] = (),
+    files: Iterable[str] = (),
+) -> str | None:
+    """The id from the most trustworthy field that has one.
+
+    `addresses` are links and DOIs. `numbers` (volume, pages, report number) count as ids if a
+    venue (journal, publisher, archive) is arXiv. Abstracts are left out: they cite other papers.
+    """
+    venues, numbers = list(venues), list(numbers)
+    for text in (*addresses, *venues, *numbers):
+        if found := mentioned_ids(text):
+            return found[0]
+    on_arxiv = any(map(_ARXIV.search, venues))
+    for number in map(str.strip, numbers):
+        if (on_arxiv or number.startswith("abs/")) and (
+            paper_id := bare_id(number.removeprefix("abs/"))
+        ):
+            return paper_id
+    for line in (line for note in notes for line in note.splitlines()):
+        if (found := mentioned_ids(line)) and not _CITING.search(_before_mention(line)):
+            return found[0]
+    for text in files:
+        if download := _DOWNLOAD.search(text):
+            return bare_id(download[1])
+    return None
+
+
+def _before_mention(line: str) -> str:
+    return re.split(r"\d{4}\.\d{4}|/\d{7}", line, maxsplit=1)[0]

@@ -1,0 +1,84 @@
+"""What a format is given, and what it gives back."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property, partial
+from typing import IO
+
+import webencodings
+
+from brundage.errors import InputError
+from brundage.text.cleaning import one_line
+
+MEGABYTE = 1024**2
+MOST_BYTES_HELD = 128 * MEGABYTE
+MOST_BYTES_STREAMED = 2048 * MEGABYTE
+_CHUNK_BYTES = 64 * 1024
+_CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """One entry of a list. Without an id, its title and authors may still identify a paper."""
+
+    paper_id: str | None
+    picked_on: date | None = None
+    title: str = ""
+    authors: str = ""
+    liked: bool = True
+
+
+@dataclass
+class Document:
+    """A file, or a member of an archive.
+
+    `day_first` is the user's word on dates such as 01/02/2026. A format adds to `problems` each
+    entry that it had to skip, and to `remarks` what it read only in part.
+    """
+
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+    day_first: bool | None = None
+    problems: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def chunks(self) -> Iterator[str]:
+        """The text in pieces, for formats whose files can be larger than memory."""
+        with self.open() as file:
+            pieces, _ = webencodings.iter_decode(
+                iter(partial(file.read, _CHUNK_BYTES), b""), "utf-8"
+            )
+            for piece in pieces:
+                yield piece.replace("\0", "")
+
+    @cached_property
+    def opening(self) -> str:
+        """Enough of the text to tell its format."""
+        return _tidied(next(self.chunks(), "")[:8192]).lstrip()
+
+    @cached_property
+    def text(self) -> str:
+        refuse_if_larger(self.name, self.size, MOST_BYTES_HELD)
+        return _tidied("".join(self.chunks()))
+
+    def skip(self, place: str, cause: str) -> None:
+        self.problems.append(one_line(f"{self.name}, {place}: {cause}"))
+
+    def unreadable(self, expected: str, cause: object) -> InputError:
+        detail = one_line(str(cause))[:200].rstrip(".")
+        return InputError(f"{self.name} cannot be read as {expected}: {detail}. Export it again.")
+
+
+def refuse_if_larger(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"{name} holds {size / MEGABYTE:,.0f} MB, and the limit is {limit // MEGABYTE:,} MB. "
+            "Export it in parts."
+        )
+
+
+def _tidied(text: str) -> str:
+    return _CODE_FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))

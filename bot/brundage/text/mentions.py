@@ -1,0 +1,77 @@
+"""The arXiv papers that a text mentions.
+
+A number shaped like an id counts only where something says "arXiv": DOIs end the same way.
+"""
+
+import re
+from urllib.parse import unquote
+
+from brundage.text.ids import canonical_id
+
+_OLD_ARCHIVES = (
+    "acc-phys|adap-org|alg-geom|ao-sci|astro-ph|atom-ph|bayes-an|chao-dyn|chem-ph|cmp-lg|comp-gas|"
+    "cond-mat|cs|dg-ga|funct-an|gr-qc|hep-ex|hep-lat|hep-ph|hep-th|math|math-ph|mtrl-th|nlin|"
+    "nucl-ex|nucl-th|patt-sol|physics|plasm-ph|q-alg|q-bio|quant-ph|solv-int|supr-con"
+)
+_OLD_ID = rf"(?:{_OLD_ARCHIVES})(?:\.[a-z-]{{2,20}})?/\d{{7}}"
+ID_PATTERN = rf"(?:\d{{4}}\.\d{{4,5}}|{_OLD_ID})(?!\d)"
+
+# Libraries' proxies rewrite the host, as in arxiv-org.ezproxy.example.edu.
+_PROXIED = r"arxiv[.-]org\.[\w.-]{0,60}(?:proxy|oclc)[\w.-]{0,60}"
+_HOST = rf"(?:arxiv|ar5iv|alphaxiv)\.org(?::\d{{2,5}})?|{_PROXIED}"
+_LEAD_INS = (
+    rf"(?:{_HOST})/+(?:abs|pdf|html|format|ps|src|e-print|overview|ftp/arxiv/papers/\d{{4}})/+"
+    r"(?:arxiv:)?",
+    r"(?:huggingface\.co|hf\.co|arxiv-vanity\.com)/papers/",
+    r"(?:scirate\.com|papers\.cool)/arxiv/",
+    r"arxiv(?:\.org)?(?:[\s_-]{0,3}(?:e-?prints?|preprint|id))?[^a-z0-9]{0,5}(?:abs/)?",
+    r"corr\W{1,4}(?:vol\W{1,3})?abs/",
+)
+_MENTION = re.compile(
+    rf"(?<![a-z0-9])(?:{'|'.join(_LEAD_INS)})(?P<id>{ID_PATTERN})"
+    r"|\d{4}arxiv(?P<bibcode>\d{4}[.\d]\d{4})[a-z]"
+    r"|journals/corr/abs-(?P<dblp>\d{4}-\d{4,5})(?!\d)",
+    re.ASCII | re.IGNORECASE,
+)
+_HINTS = ("xiv", "ar5iv", "papers", "corr")
+_BARE = re.compile(rf"({ID_PATTERN})(?:v\d+)?(?:\.pdf)?(?:\s*\[[\w., -]+\])?", re.ASCII | re.I)
+_FIRST_MONTH, FIRST_FIVE_DIGIT_MONTH = "0704", "1501"
+
+
+def mentioned_ids(text: str) -> list[str]:
+    """Ids in links, arXiv's DOIs and citations such as `arXiv:1706.03762`, each once, in order."""
+    text = text.lower()
+    if not any(hint in text for hint in _HINTS):
+        return []
+    # Redirects quote their target; JSON, TeX and Markdown escape its punctuation.
+    plain = unquote(text).replace("\\", "")
+    found = (_issued(_spelled(match)) for match in _MENTION.finditer(plain))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def bare_id(text: str) -> str | None:
+    """The id that is all of `text`. For places where an arXiv id is expected."""
+    match = _BARE.fullmatch(text.strip())
+    return _issued(match[1]) if match else None
+
+
+def named_ids(text: str) -> list[str]:
+    """The papers that someone means by an id, a link or a citation."""
+    paper_id = bare_id(text)
+    return [paper_id] if paper_id else mentioned_ids(text)
+
+
+def _spelled(match: re.Match[str]) -> str:
+    if bibcode := match["bibcode"]:
+        return f"{bibcode[:4]}.{bibcode[4:].lstrip('.')}"
+    return match["id"] or match["dblp"].replace("-", ".")
+
+
+def _issued(text: str) -> str | None:
+    """The id, if arXiv could have issued it. A link cut short leaves too few digits."""
+    paper_id = canonical_id(text)
+    if paper_id is None or "/" in paper_id:
+        return paper_id
+    month, number = paper_id.split(".")
+    digits = 5 if month >= FIRST_FIVE_DIGIT_MONTH else 4
+    return paper_id if month >= _FIRST_MONTH and len(number) == digits and int(number) else None
