@@ -17,6 +17,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_arrivals_day"), "arrivals", ["day"], unique=False)
     op.create_table(
+        "channels",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("known_since", sa.DateTime(), nullable=True),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("trouble", sa.Text(), nullable=False),
+        sa.Column("waiting_until", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_channels")),
+    )
+    op.create_table(
         "editions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("feed", sa.Text(), nullable=False),
@@ -40,6 +49,14 @@ def upgrade() -> None:
         sa.Column("detail", sa.Text(), nullable=False),
         sa.Column("succeeded_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("job", name=op.f("pk_last_runs")),
+    )
+    op.create_table(
+        "logins",
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("channel", name=op.f("pk_logins")),
+        info={"secret": True},
     )
     op.create_table(
         "model_versions",
@@ -77,6 +94,13 @@ def upgrade() -> None:
         sa.Column("picked_on", sa.Date(), nullable=True),
         sa.Column("liked", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("curator", "paper_id", name=op.f("pk_picks")),
+    )
+    op.create_table(
+        "spending",
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("month", sa.Text(), nullable=False),
+        sa.Column("microdollars", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("channel", "month", name=op.f("pk_spending")),
     )
     op.create_table(
         "state",
@@ -140,6 +164,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_active_models")),
     )
     op.create_table(
+        "edition_images",
+        sa.Column("edition_id", sa.Integer(), nullable=False),
+        sa.Column("png", sa.LargeBinary(), nullable=False),
+        sa.Column("alt_text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["edition_id"], ["editions.id"], name=op.f("fk_edition_images_edition_id")
+        ),
+        sa.PrimaryKeyConstraint("edition_id", name=op.f("pk_edition_images")),
+    )
+    op.create_table(
         "entries",
         sa.Column("edition_id", sa.Integer(), nullable=False),
         sa.Column("paper_id", sa.Text(), nullable=False),
@@ -163,3 +197,30 @@ def upgrade() -> None:
         postgresql_where=sa.text("chosen"),
     )
     op.create_index(op.f("ix_entries_paper_id"), "entries", ["paper_id"], unique=False)
+    op.create_table(
+        "posts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("edition_id", sa.Integer(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("checked", sa.Boolean(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("follows_id", sa.Text(), nullable=True),
+        sa.Column("remote_id", sa.Text(), nullable=True),
+        sa.Column("sent_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["edition_id"], ["editions.id"], name=op.f("fk_posts_edition_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_posts")),
+        sa.UniqueConstraint(
+            "edition_id", "channel", "position", name=op.f("uq_posts_edition_id_channel_position")
+        ),
+    )
+    op.create_index(
+        op.f("ix_posts_channel_remote_id"), "posts", ["channel", "remote_id"], unique=False
+    )
+    op.create_index(op.f("ix_posts_channel_sent_at"), "posts", ["channel", "sent_at"], unique=False)
+    op.create_index(op.f("ix_posts_state_channel"), "posts", ["state", "channel"], unique=False)
