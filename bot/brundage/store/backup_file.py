@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import orjson
 from pydantic import AwareDatetime, BaseModel, NonNegativeInt
@@ -29,6 +29,10 @@ _MANIFEST = "manifest.json"
 _SEAL_PREFIX = b"brundage backup sha256:"
 _DIGEST_LENGTH = 64
 _BLOCK_BYTES = 1 << 20
+_DAMAGE: tuple[type[Exception], ...] = (
+    zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, OverflowError,
+    RuntimeError, OSError,
+)  # fmt: skip
 
 Row = Sequence[Any]
 
@@ -77,7 +81,9 @@ class BackupReader:
     def batches(self, table: str) -> Iterator[list[Row]]:
         """A table's rows, about a megabyte at a time."""
         batch, size, count = [], 0, 0
-        with io.BufferedReader(self._archive.open(f"{table}.jsonl"), _BLOCK_BYTES) as member:  # type: ignore[type-var]
+        with self._archive.open(f"{table}.jsonl") as packed:
+            # zipfile's own readline is slow.
+            member = io.BufferedReader(cast(io.RawIOBase, packed), _BLOCK_BYTES)
             while line := member.readline(MAX_ROW_BYTES):
                 if not line.endswith(b"\n"):
                     raise ValueError(f"a row of {table} is unfinished or too long")
@@ -139,10 +145,10 @@ def reading_backup(path: Path) -> Iterator[BackupReader]:
 @contextmanager
 def explaining_damage(path: Path, *also: type[Exception]) -> Iterator[None]:
     """For a file whose checksum holds and whose contents still make no sense."""
-    damage = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError)
+    damage = _DAMAGE + also
     try:
         yield
-    except (*damage, OverflowError, RuntimeError, *also) as error:
+    except damage as error:
         cause = str(error).partition("\n")[0][:200]
         raise InputError(f"The backup {path} is damaged ({cause}). Nothing was changed.") from None
 
