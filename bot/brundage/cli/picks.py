@@ -47,6 +47,7 @@ def add(
     Reads CSV (Zotero's too), BibTeX, RIS, CSL-JSON, Evernote exports, browser bookmarks, X and
     Mastodon archives, Markdown and plain text.
     """
+    from brundage.jobs.background import gather_background
     from brundage.jobs.picks import add_picks
 
     with invocation(ctx).open(as_json) as context:
@@ -57,6 +58,8 @@ def add(
             print_json({"id": paper_id})
         note = " This was a dry run: nothing was recorded." if dry_run else ""
         print(f"{added}{note}", file=context.console, flush=True)
+        if fetch and not dry_run:
+            gather_background(context, name, only_if_missing=True)
     if added.skipped:
         raise typer.Exit(InputError.exit_status)
 

@@ -119,7 +119,7 @@ def note_unknown(tx: Transaction, paper_ids: Sequence[str], today: date) -> None
 def stored_titles(tx: Transaction) -> Iterator[tuple[str, str]]:
     """Stream every paper's id and title."""
     query = select(papers.c.id, papers.c.title).execution_options(yield_per=5000)
-    return iter(tx.execute(query).tuples())
+    return iter(tx.execute(query))
 
 
 def _merged(old: Pick | None, new: Pick) -> Pick:
