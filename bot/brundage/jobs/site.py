@@ -1,0 +1,82 @@
+"""Writing the site: what is public, read from the database and handed to the pages."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from brundage.config.feeds import FeedSettings
+from brundage.config.settings import Settings
+from brundage.domain import DailyEdition, WeeklyEdition
+from brundage.errors import InputError
+from brundage.jobs.context import Context
+from brundage.jobs.models import load_card
+from brundage.jobs.track_record import track_record
+from brundage.scoring.card import Card
+from brundage.site.addresses import feed_section
+from brundage.site.content import Content, Day, Feed, Week
+from brundage.site.folder import Changes, sole_writer, update_folder
+from brundage.site.pages import site_files
+from brundage.store.editions import StoredEdition, find_editions
+
+
+def write_site(context: Context, folder: Path) -> Changes:
+    """Write the pages that have changed, and remove those that are no longer public."""
+    # Read under the lock too, so that a slow writer cannot put back what a later one removed.
+    with sole_writer(folder):
+        return update_folder(folder, site_files(_content(context)))
+
+
+def public_feeds(settings: Settings) -> list[str]:
+    """A feed shows what someone reads, so it stays off the site unless it is public already."""
+
+    def is_public(feed: FeedSettings) -> bool:
+        if feed.on_site is not None:
+            return feed.on_site
+        posts_in_public = any(settings.all_channels[name].is_public for name in feed.channels)
+        return posts_in_public or not settings.has_own_feeds
+
+    return [name for name, feed in settings.feeds.items() if is_public(feed)]
+
+
+def _content(context: Context) -> Content:
+    with context.db.read() as tx:
+        published = {
+            name: find_editions(tx, feed=name, awaiting_approval=False)
+            for name in public_feeds(context.settings)
+        }
+    # Feeds share a week's buzzwords. The edition made first stands for all.
+    oldest_last = sorted(
+        (stored for editions in published.values() for stored in editions),
+        key=lambda stored: -stored.id,
+    )
+    weeks = {
+        stored.edition.day: Week(stored.edition, stored.created_at)
+        for stored in oldest_last
+        if isinstance(stored.edition, WeeklyEdition)
+    }
+    return Content(
+        context.settings.site,
+        tuple(_feed(context, name, editions) for name, editions in published.items()),
+        tuple(weeks[day] for day in sorted(weeks, reverse=True)),
+    )
+
+
+def _feed(context: Context, name: str, editions: list[StoredEdition]) -> Feed:
+    feed = context.settings.feeds[name]
+    days = tuple(
+        Day.of(
+            stored.edition,
+            stored.created_at,
+            by_topic=feed.topic is not None,
+            near_misses=context.settings.site.near_misses,
+        )
+        for stored in editions
+        if isinstance(stored.edition, DailyEdition)
+    )
+    title = feed.title or ("Daily picks" if name == "main" else name)
+    return Feed(feed_section(name, title), days, track_record(context, name), _card(context, feed))
+
+
+def _card(context: Context, feed: FeedSettings) -> Card | None:
+    with suppress(InputError):  # The model has yet to be trained.
+        return None if feed.topic else load_card(context, feed.model)
+    return None

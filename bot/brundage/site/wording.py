@@ -1,0 +1,77 @@
+"""Dates, scores and verdicts in readers' words."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from brundage.domain import Entry, Rise, Verdict
+from brundage.text.cleaning import counted
+from brundage.text.tex import readable
+
+_MOST_AUTHORS = 8
+# The lowest score of each band, and what it means from a curator's model and from a topic.
+_BANDS = (
+    (0.75, "A very likely pick", "Very close to the topic"),
+    (0.5, "A likely pick", "Close to the topic"),
+    (0.25, "A possible pick", "Near the topic"),
+    (0.0, "A long shot", "Far from the topic"),
+)
+_VERDICTS = {
+    Verdict.PASSED: "It scored above the bar.",
+    Verdict.ALWAYS: "It has a keyword or an author that this feed always takes.",
+    Verdict.FILLED_IN: "Under the bar, but among the day’s best.",
+    Verdict.ADDED: "Added by the editor.",
+    Verdict.BELOW_THRESHOLD: "It scored under the bar.",
+    Verdict.NO_ROOM: "Good enough, but the list was full.",
+    Verdict.TOO_SIMILAR: "Much like one of the day’s picks.",
+}
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def full_date(day: date) -> str:
+    return f"{day:%A} {long_date(day)}"
+
+
+def month_name(day: date) -> str:
+    return f"{day:%B %Y}"
+
+
+def byline(authors: Sequence[str]) -> str:
+    """A collaboration may have thousands of authors."""
+    shown = authors if len(authors) <= _MOST_AUTHORS else authors[: _MOST_AUTHORS - 2]
+    names = [readable(name) for name in shown]
+    if len(shown) < len(authors):
+        names.append(counted(len(authors) - len(shown), "other"))
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+def score_band(score: float, by_topic: bool) -> str:
+    _, of_model, of_topic = next((band for band in _BANDS if score >= band[0]), _BANDS[-1])
+    return of_topic if by_topic else of_model
+
+
+def score_meaning(score: float, by_topic: bool) -> str:
+    if by_topic:
+        return f"{score * 100:.0f} out of 100"
+    return f"{min(max(score, 0.01), 0.99):.0%} chance that the curator picks it"
+
+
+def explanation(entry: Entry) -> str:
+    """The model's reason, and the rule that decided wherever the score alone did not."""
+    rule = _VERDICTS[entry.verdict]
+    if not entry.reason or not entry.verdict.chosen:
+        return rule
+    reason = f"{entry.reason.rstrip('.')}."
+    return reason if entry.verdict is Verdict.PASSED else f"{reason} {rule}"
+
+
+def rise_figures(rise: Rise) -> str:
+    period = "this week" if rise.weeks == 1 else f"in {rise.weeks} weeks"
+    usual = "almost none" if rise.usual < 0.5 else f"about {rise.usual:,.0f}"
+    return f"In {counted(rise.count, 'title')} {period}, against {usual} as a rule."

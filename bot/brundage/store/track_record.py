@@ -1,0 +1,60 @@
+"""What a track record is counted from. No paper's text is read, so `status` can afford it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import ColumnElement, func, select
+
+from brundage.domain import Verdict
+from brundage.store.database import Transaction
+from brundage.store.tables.editions import editions, entries
+from brundage.store.tables.papers import papers
+from brundage.store.tables.picks import picks
+
+# The bot's own choices, before an operator added to them or dropped any.
+_PROPOSED = (Verdict.PASSED, Verdict.ALWAYS, Verdict.FILLED_IN, Verdict.DROPPED)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    first_day: date
+    day: date
+    papers_read: int
+    model_version: int | None
+    paper_ids: list[str]
+
+
+def proposals(tx: Transaction, feed: str, model: str, since: date) -> list[Proposal]:
+    """What the model proposed for each published edition that had any paper, oldest first."""
+    edition = editions.c.first_day, editions.c.day, editions.c.papers_read, editions.c.model_version
+    query = (
+        select(entries.c.paper_id, *edition)
+        .join_from(editions, entries)
+        .where(editions.c.feed == feed, editions.c.model == model, editions.c.day >= since)
+        .where(~editions.c.awaiting_approval, entries.c.verdict.in_(_PROPOSED))
+        .order_by(editions.c.day)
+    )
+    proposed = defaultdict(list)
+    for paper_id, first_day, day, papers_read, version in tx.execute(query).all():
+        proposed[first_day, day, papers_read, version].append(paper_id)
+    return [Proposal(*key, paper_ids) for key, paper_ids in proposed.items()]
+
+
+def liked_since(tx: Transaction, curator: str, since: date) -> dict[str, tuple[date, date | None]]:
+    """For each liked paper listed since that day, its own day and the day that it was picked."""
+    # As a subquery, so that the work follows the picks and never the far more numerous papers.
+    listed = select(papers.c.day).where(papers.c.id == picks.c.paper_id).scalar_subquery()
+    query = select(picks.c.paper_id, listed, picks.c.picked_on).where(*_own_likes(curator))
+    recent = query.where(picks.c.picked_on.is_(None) | (picks.c.picked_on >= since))
+    return {key: (day, on) for key, day, on in tx.execute(recent).all() if day and day >= since}
+
+
+def last_picked(tx: Transaction, curator: str) -> date | None:
+    return tx.scalar(select(func.max(picks.c.picked_on)).where(*_own_likes(curator)))
+
+
+def _own_likes(curator: str) -> list[ColumnElement[bool]]:
+    """An operator's additions are stored as the curator's picks, but they are not."""
+    added = select(entries.c.paper_id).where(entries.c.verdict == Verdict.ADDED)
+    return [picks.c.curator == curator, picks.c.liked, picks.c.paper_id.not_in(added)]
