@@ -10,7 +10,7 @@ class SiteSettings(Section):
 
     title: Text = Field("Brundage", description="The name at the top of every page.")
     tagline: Text = Field(
-        "The day's best papers on arXiv", description="A line under the site's name."
+        "The day’s best papers on arXiv", description="A line under the site's name."
     )
     url: HttpUrl | None = Field(
         None,

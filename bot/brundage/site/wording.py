@@ -72,6 +72,6 @@ def explanation(entry: Entry) -> str:
 
 
 def rise_figures(rise: Rise) -> str:
-    period = "this week" if rise.weeks == 1 else f"in {rise.weeks} weeks"
+    period = "in the week" if rise.weeks == 1 else f"over {rise.weeks} weeks"
     usual = "almost none" if rise.usual < 0.5 else f"about {rise.usual:,.0f}"
-    return f"In {counted(rise.count, 'title')} {period}, against {usual} as a rule."
+    return f"{counted(rise.count, 'title')} {period}, where {usual} would be usual."

@@ -7,6 +7,7 @@
 <author><name>{{ site.title }}</name></author>
 <link rel="self" type="application/atom+xml" href="{{ home }}{{ source.atom }}"/>
 <link rel="alternate" type="text/html" href="{{ home }}{{ source.latest }}"/>
+<generator>brundage</generator>
 <rights>Metadata from arXiv, which does not endorse this feed.</rights>
 {% block entries %}{% endblock %}
 </feed>
