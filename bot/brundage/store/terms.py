@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from datetime import date, timedelta
+from datetime import date
 from typing import Literal
 
 import numpy as np
@@ -13,8 +13,9 @@ from sqlalchemy import delete, func, insert, select
 from brundage.store.database import Transaction, put
 from brundage.store.tables.papers import paper_days, papers
 from brundage.store.tables.terms import term_blocks, term_weeks, term_years
-from brundage.trends.index import BLOCK_SIZE, Block, Text, monday_of
+from brundage.trends.index import BLOCK_SIZE, Block, Text
 from brundage.trends.tally import Tally
+from brundage.trends.weeks import monday_of, sunday_of
 
 Field = Literal["title", "abstract"]
 _BLOCK_FIELDS = [field.name for field in fields(Block)]
@@ -33,7 +34,7 @@ def stale_weeks(tx: Transaction, field: Field, first: date, last: date) -> list[
     revisions: Counter[date] = Counter()
     sizes: Counter[date] = Counter()
     days = select(paper_days.c.day, paper_days.c.papers, paper_days.c.revision)
-    in_range = paper_days.c.day.between(monday_of(first), _sunday_of(last))
+    in_range = paper_days.c.day.between(monday_of(first), sunday_of(last))
     for day, size, revision in tx.execute(days.where(in_range)):
         week = monday_of(day)
         revisions[week] += revision
@@ -52,7 +53,7 @@ def texts_of_week(tx: Transaction, field: Field, week: date) -> Iterator[Sequenc
     """A block's worth at a time."""
     query = (
         select(papers.c.id, papers.c.day, papers.c.categories, papers.c[field])
-        .where(papers.c.day.between(week, _sunday_of(week)), papers.c[field] != "")
+        .where(papers.c.day.between(week, sunday_of(week)), papers.c[field] != "")
         .order_by(papers.c.day, papers.c.id)
     )
     return tx.execute(query.execution_options(yield_per=BLOCK_SIZE)).partitions()
@@ -112,7 +113,3 @@ def save_tally(
         terms=tally.terms.astype("<u8").tobytes(),
         counts=tally.counts.astype("<i4").tobytes(),
     )
-
-
-def _sunday_of(day: date) -> date:
-    return min(monday_of(day), date.max - timedelta(6)) + timedelta(6)

@@ -9,7 +9,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import count
@@ -18,7 +18,7 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from brundage.trends.words import BREAK, LONGEST_TERM, Term, words_of
+from brundage.trends.words import BREAK, LONGEST_TERM, Term, terms_in, words_of
 
 Keys = NDArray[np.uint64]
 Numbers = NDArray[np.int64]
@@ -35,13 +35,18 @@ _MIX = 0x9E3779B97F4A7C15
 _SIEVE_BITS = 18
 
 
-def monday_of(day: date) -> date:
-    return day - timedelta(day.weekday())
-
-
 def key_of(term: Term) -> int:
     mixed = sum(_hash(word) * _MIX**place for place, word in enumerate(term))
     return mixed & int(_KEY_BITS)
+
+
+def fingerprint_of(text: str) -> int:
+    """The same for texts with the same words."""
+    return sum(map(_hash, words_of(text))) % (1 << 64)
+
+
+def term_with_key(key: int, text: str) -> Term | None:
+    return next((term for term in terms_in(text) if key_of(term) == key), None)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -117,6 +122,11 @@ class Block:
         listing: Numbers = self._titles[1]
         return listing
 
+    def count_listings(self, chosen: Mask | None = None) -> dict[str, int]:
+        listings = self.listing_of_title if chosen is None else self.listing_of_title[chosen]
+        sizes = np.bincount(listings, minlength=len(self.listings))
+        return dict(zip(self.listings, sizes.tolist(), strict=True))
+
     def listed(self, wanted: Callable[[str], bool]) -> Mask:
         """Which titles have a list of categories that is wanted."""
         return np.array([wanted(listing) for listing in self.listings])[self.listing_of_title]
@@ -144,6 +154,12 @@ class Block:
             pairs.append(terms << _TITLE_BITS | titles[places])
         found = distinct(np.concatenate(pairs))
         return found >> _TITLE_BITS, found & (BLOCK_SIZE - 1)
+
+    def fingerprints(self) -> Keys:
+        """Each title's `fingerprint_of`."""
+        lengths = self._titles[2]
+        sums: Keys = np.add.reduceat(self._hashes(), np.cumsum(lengths) - lengths)
+        return sums
 
     @cached_property
     def _titles(self) -> Numbers:

@@ -14,7 +14,7 @@ LONGEST_TERM = 3
 # Stands for punctuation, which no phrase crosses.
 BREAK = ""
 
-_DASHES = "-‐‑–"
+_DASHES = r"\-‐‑–"
 _LETTER = r"[^\W\d_]"
 _PREFIX = "anti|auto|bi|co|de|hyper|inter|intra|multi|non|pre|re|semi|sub|un"
 _PIECE = re.compile(
@@ -51,6 +51,13 @@ def words_of(text: str) -> list[str]:
 
 def term_of(text: str) -> Term:
     return tuple(word for word in words_of(text) if word != BREAK)
+
+
+def terms_in(text: str) -> Iterator[Term]:
+    words = words_of(text)
+    for size in range(1, LONGEST_TERM + 1):
+        phrases = zip(*(words[place:] for place in range(size)), strict=False)
+        yield from (phrase for phrase in phrases if BREAK not in phrase)
 
 
 def spelling(term: Term, texts: Iterable[str]) -> str:

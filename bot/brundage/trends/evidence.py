@@ -1,0 +1,155 @@
+"""What the counts say about each term: how many titles hold it, and how surprising that is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from brundage.trends.history import PAST_WEEKS, WEEKS_READ, History
+from brundage.trends.index import Numbers
+from brundage.trends.surprise import Floats, rough_surprise, surprise
+
+FEWEST_TITLES = 5
+# The chance, in a week when nothing really rises, that some term passes all the same.
+_FALSE_ALARM_RATE = 0.3
+# A common word's share wanders by more than chance allows, above all from one week to the next.
+_LEAST_RATIO = {1: 2, 2: 1.8, 4: 1.6, 8: 1.5, 13: 1.5}
+_COMMONEST_CLASS = 5
+_LEAST_STRENGTH = 5
+_ROUGHNESS = 2.5
+_MOST_TERMS_WEIGHED = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One term over one window. `titles` hold it, in the window or its past, newest first."""
+
+    history: History
+    key: int
+    weeks: int
+    titles: Numbers
+    chances: Floats
+
+    @cached_property
+    def count(self) -> int:
+        return int((self.history.age_of_title[self.titles] < self.weeks).sum())
+
+    @property
+    def recent_titles(self) -> Numbers:
+        return self.titles[: self.count]
+
+    @cached_property
+    def usual(self) -> float:
+        """The count that its past share would give."""
+        papers = self.history.papers
+        past_share = (len(self.titles) - self.count) / papers[self.weeks :][:PAST_WEEKS].sum()
+        return float(past_share * papers[: self.weeks].sum())
+
+    @property
+    def excess(self) -> float:
+        return self.count - self.usual
+
+    @property
+    def ratio_to_expected(self) -> float:
+        """How many times commoner it has become, beyond the surges of its subjects."""
+        expected, past = self.chances.sum(), len(self.titles) - self.count
+        return float(self.count * (len(self.titles) - expected) / max(past * expected, 1e-9))
+
+    @cached_property
+    def strength(self) -> float:
+        return surprise(self.count, self.chances)
+
+    def without(self, titles: Numbers) -> "Evidence":
+        kept = ~np.isin(self.titles, titles)
+        return Evidence(self.history, self.key, self.weeks, self.titles[kept], self.chances[kept])
+
+    def given(self, other_titles: Numbers) -> "Evidence":
+        """As if it were only riding on the rise of another term, which those titles hold."""
+        ages = self.history.age_of_title[other_titles]
+        chance = (ages < self.weeks).sum() / max(1, (ages < self.weeks + PAST_WEEKS).sum())
+        chances = np.maximum(self.chances, np.isin(self.titles, other_titles) * chance)
+        return Evidence(self.history, self.key, self.weeks, self.titles, chances)
+
+
+class Counts:
+    """Every term of a history that is common enough to be tested."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self._keys = history.common_terms(FEWEST_TITLES)
+        self._terms, self._titles = history.find(self._keys)
+        self._chances = {weeks: history.chance_of_being_recent(weeks) for weeks in history.windows}
+        self._thresholds = _thresholds(np.bincount(self._terms), len(self._chances))
+
+    def threshold(self, key: int) -> float:
+        """The strength that this term needs."""
+        return float(self._thresholds[np.searchsorted(self._keys, np.uint64(key))])
+
+    def titles_with(self, key: int) -> Numbers:
+        place = int(np.searchsorted(self._keys, np.uint64(key)))
+        if place == len(self._keys) or self._keys[place] != key:
+            return self._titles[:0]
+        start, end = np.searchsorted(self._terms, [place, place + 1])
+        return self._titles[start:end]
+
+    def per_week(self, key: int) -> Numbers:
+        """The newest week first."""
+        return np.bincount(self.history.age_of_title[self.titles_with(key)], minlength=WEEKS_READ)
+
+    def evidence(self, key: int, weeks: int) -> Evidence:
+        titles = self.titles_with(key)
+        titles = titles[self.history.age_of_title[titles] < weeks + PAST_WEEKS]
+        return Evidence(self.history, key, weeks, titles, self._chances[weeks][titles])
+
+    def significant(self) -> list[Evidence]:
+        """Each term that rose, over the window that shows it best, strongest first."""
+        promising = sorted(
+            (found for weeks in self._chances for found in self._promising(weeks)), reverse=True
+        )
+        best: dict[int, Evidence] = {}
+        for _, key, weeks in promising:
+            if key not in best and len(best) >= _MOST_TERMS_WEIGHED:
+                continue
+            evidence = self.evidence(key, weeks)
+            if (
+                self._has_risen(evidence)
+                and evidence.strength > best.setdefault(key, evidence).strength
+            ):
+                best[key] = evidence
+        return sorted(best.values(), key=lambda found: (-found.strength, -found.excess, found.key))
+
+    def _promising(self, weeks: int) -> list[tuple[float, int, int]]:
+        ages, size = self.history.age_of_title[self._titles], len(self._keys)
+        recent = np.bincount(self._terms[ages < weeks], minlength=size)
+        total = np.bincount(self._terms[ages < weeks + PAST_WEEKS], minlength=size)
+        expected = np.bincount(self._terms, self._chances[weeks][self._titles], size)
+        rough = rough_surprise(recent, total, expected)
+        passed = np.flatnonzero(
+            (recent >= FEWEST_TITLES) & (rough >= self._thresholds - _ROUGHNESS)
+        )
+        return [(float(rough[term]), int(self._keys[term]), weeks) for term in passed]
+
+    def _has_risen(self, evidence: Evidence) -> bool:
+        """A long window must not bring up a spike that is over."""
+        latest = self.evidence(evidence.key, 1).count
+        share_of_window = self.history.papers[0] / self.history.papers[: evidence.weeks].sum()
+        return bool(
+            evidence.ratio_to_expected >= _LEAST_RATIO[evidence.weeks]
+            and evidence.count >= _LEAST_RATIO[evidence.weeks] * evidence.usual
+            and latest >= share_of_window * (evidence.usual + evidence.excess / 2)
+            and evidence.strength >= self.threshold(evidence.key)
+        )
+
+
+def _thresholds(titles: Numbers, windows: int) -> Floats:
+    """Bonferroni's correction, weighted.
+
+    Terms fall into classes by how common they are, each class twice as common as the last, and
+    the classes share the false alarms equally. So the few hundred words that a field really uses
+    do not pay for testing tens of thousands of rare phrases.
+    """
+    classes = np.log2(titles / FEWEST_TITLES).astype(np.int64).clip(max=_COMMONEST_CLASS)
+    sizes = np.bincount(classes)
+    tests = sizes[classes] * np.count_nonzero(sizes) * windows
+    thresholds: Floats = np.log10(tests / _FALSE_ALARM_RATE).clip(min=_LEAST_STRENGTH)
+    return thresholds

@@ -1,0 +1,71 @@
+"""Telling a name from a scrap of a sentence.
+
+No word is barred from a name: `chain of thought`, `segment anything` and `in-context learning`
+all count. These lists only mark the terms that have to show that they are names.
+"""
+
+import re
+from collections.abc import Sequence
+
+from brundage.trends.words import BREAK, Term, spelling, term_of, words_of
+
+_LINKS = frozenset(
+    term_of(
+        "a an the and or but of for in on at to by with without from into onto over under via "
+        "through across between among against about as is are be can do does its their our your "
+        "we you it this that these when what how why where which who using based toward towards "
+        "beyond vs versus meets not no than"
+    )
+)
+_AFTER_A_NAME = frozenset({BREAK, "for", "in", "on", "with", "via", "and", "is", "using"})
+# What titles say of any subject. Fashions in these are real, and tell a researcher nothing.
+_FILLERS = frozenset(
+    term_of(
+        "all more less one two new novel improved improving improve enhancing enhanced enhance "
+        "exploring leveraging rethinking revisiting understanding unveiling unlocking harnessing "
+        "bridging advancing boosting evaluating assessing investigating analyzing benchmarking "
+        "efficient effective simple unified comprehensive approach method framework study analysis "
+        "case survey review perspective insight application aware driven guided grounded "
+        "need matter make impact effect role during after before use up out paper report "
+        "proceedings workshop conference challenge task track shared international extended "
+        "abstract student technical"
+    )
+)
+
+
+def is_empty_talk(term: Term) -> bool:
+    """`via`, `towards a`, `a comprehensive survey`."""
+    return all(word in _LINKS or word in _FILLERS or word.isdecimal() for word in term)
+
+
+def core_of(term: Term) -> Term:
+    """The term without the linking words at its ends."""
+    kept = [place for place, word in enumerate(term) if word not in _LINKS]
+    return term[kept[0] : kept[-1] + 1] if kept else ()
+
+
+def has_loose_end(term: Term, titles: Sequence[str]) -> bool:
+    """`transformers for` and `based on diffusion`, but not `in-context` or `virtual try-on`."""
+    if core_of(term) == term:
+        return False
+    if "based" in (term[0], term[-1]):
+        return True
+    spelt = spelling(term, titles)
+    if term[0] in _LINKS and not re.match(r"\w+-", spelt):
+        return True
+    return term[-1] in _LINKS and not re.search(r"-\w+$", spelt) and _leads_on(term, titles)
+
+
+def _leads_on(term: Term, titles: Sequence[str]) -> bool:
+    """A name is often followed by a pause or a link: `Zoom In: ...`, `Zoom In for ...`."""
+    following = [
+        words[start + len(term)]
+        for words in ((*words_of(title), BREAK) for title in titles)
+        for start in range(len(words) - len(term))
+        if words[start : start + len(term)] == term
+    ]
+    return 3 * sum(word in _AFTER_A_NAME for word in following) < len(following)
+
+
+def contains(phrase: Term, part: Term) -> bool:
+    return any(phrase[start : start + len(part)] == part for start in range(len(phrase)))

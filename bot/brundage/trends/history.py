@@ -1,0 +1,124 @@
+"""The weeks against which one week is judged."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from brundage.trends.index import Block, Keys, Numbers, Wanted, distinct
+from brundage.trends.surprise import Floats, chances_by_group
+
+# A rise is looked for over each of these numbers of weeks, against the weeks before them.
+WINDOWS = (1, 2, 4, 8, 13)
+PAST_WEEKS = 26
+WEEKS_READ = max(WINDOWS) + PAST_WEEKS
+WEEKS_NEEDED = 8
+
+# Polls store revisions of old papers, so a week that was never harvested still holds a few.
+THIN_SHARE = 0.2
+_NEVER_THIN = 500
+_FEWEST_IN_A_WEEK = 5
+_FEWEST_IN_A_TELLING_SUBJECT = 25
+
+
+class History:
+    """The titles of a week and of the well-stocked weeks before it, numbered in one series.
+
+    A title's age is the number of weeks by which it precedes that week.
+    """
+
+    def __init__(self, week: date, blocks: Iterable[Block]) -> None:
+        self.week = week
+        by_age = defaultdict(list)
+        for block in blocks:
+            by_age[(week - block.week).days // 7].append(block)
+        subjects = {age: _primary_subjects(parts) for age, parts in by_age.items()}
+        newest = subjects.get(0, Counter())
+        self.ages = sorted(age for age in by_age if _is_stocked(subjects[age], newest))
+        self.papers = np.zeros(WEEKS_READ, np.int64)
+        self.papers[self.ages] = [subjects[age].total() for age in self.ages]
+        self.age_of_title = np.repeat(np.arange(WEEKS_READ), self.papers)
+        self._blocks = [block for age in self.ages for block in by_age[age]]
+
+    @property
+    def is_enough(self) -> bool:
+        return 0 in self.ages and len(self.ages) >= WEEKS_NEEDED
+
+    @property
+    def windows(self) -> list[int]:
+        """Those that begin with a stocked week and have at least as long a past."""
+        return [
+            weeks
+            for weeks in WINDOWS
+            if weeks - 1 in self.ages and np.count_nonzero(self.papers[weeks:]) >= weeks
+        ]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [paper_id for block in self._blocks for paper_id in block.ids]
+
+    def common_terms(self, fewest_titles: int) -> Keys:
+        every = np.sort(np.concatenate([block.terms() for block in self._blocks]))
+        later = every[fewest_titles - 1 :]
+        return distinct(later[later == every[: len(later)]])
+
+    def find(self, keys: Keys | Sequence[int]) -> tuple[Numbers, Numbers]:
+        """Pairs of a key's place and a title that holds its term, ordered by both."""
+        wanted, start, pairs = Wanted(keys), 0, []
+        for block in self._blocks:
+            terms, titles = block.find(wanted)
+            pairs.append(terms << 32 | titles + start)
+            start += len(block)
+        ordered = np.sort(np.concatenate(pairs))
+        return ordered >> 32, ordered & 0xFFFFFFFF
+
+    def chance_of_being_recent(self, weeks: int) -> Floats:
+        """For each title, the chance that one like it falls in the last `weeks`.
+
+        That is the same for all, except in a subject that surged. A deadline's flood, or a
+        category added to the config, raises the chance for the titles it brings, so their words
+        are expected and prove nothing. Titles older than the window's past get 0.
+        """
+        in_span = self.age_of_title < weeks + PAST_WEEKS
+        recent = self.age_of_title[in_span] < weeks
+        chances = np.zeros(len(in_span))
+        chances[in_span] = chances_by_group(recent, [groups[in_span] for groups in self._groupings])
+        return chances
+
+    @cached_property
+    def _groupings(self) -> list[Numbers]:
+        """Each title's primary subject, and its whole list of categories."""
+        listings: dict[str, int] = defaultdict(count().__next__)
+        listing_of_title = np.concatenate(
+            [
+                np.array([listings[listing] for listing in block.listings])[block.listing_of_title]
+                for block in self._blocks
+            ]
+        )
+        _, primary = np.unique([_primary(listing) for listing in listings], return_inverse=True)
+        return [primary[listing_of_title], listing_of_title]
+
+
+def _primary(listing: str) -> str:
+    return listing.partition(" ")[0]
+
+
+def _primary_subjects(blocks: Iterable[Block]) -> Counter[str]:
+    subjects: Counter[str] = Counter()
+    for block in blocks:
+        for listing, size in block.count_listings().items():
+            subjects[_primary(listing)] += size
+    return subjects
+
+
+def _is_stocked(week: Counter[str], newest: Counter[str]) -> bool:
+    """One well-covered subject is enough, since the others may have been added to the config."""
+    if week.total() >= max(_FEWEST_IN_A_WEEK, min(_NEVER_THIN, THIN_SHARE * newest.total())):
+        return True
+    return any(
+        size >= _FEWEST_IN_A_TELLING_SUBJECT and week[subject] >= size / 2
+        for subject, size in newest.items()
+    )

@@ -1,0 +1,44 @@
+"""Papers that are no sign of a trend: one group's series, and the entries to a contest."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from brundage.domain import Paper
+
+_CONTEST = re.compile(r"\b(shared[ -]task|challenge|competition|workshop|proceedings)\b", re.I)
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_CONTEST_SHARE = 0.3
+# Among hundreds of papers, two by a Wei Wang are not a series.
+_SERIES_SHARE = 0.05
+
+
+def is_contest(papers: Sequence[Paper]) -> bool:
+    """Whether they are mostly the papers of one event, such as `... at SemEval-2021 Task 5`."""
+    return sum(map(_names_an_event, papers)) >= _CONTEST_SHARE * len(papers)
+
+
+def sequels(papers: Sequence[Paper]) -> list[int]:
+    """The places of the papers that share an author with one before them."""
+    teams = [{_name(author) for author in paper.authors} - {""} for paper in papers]
+    written = Counter(name for team in teams for name in team)
+    prolific = {name for name, number in written.items() if number >= _SERIES_SHARE * len(papers)}
+    seen: set[str] = set()
+    places = []
+    for place, team in enumerate(teams):
+        if not seen.isdisjoint(team):
+            places.append(place)
+        seen |= team & prolific
+    return places
+
+
+def _names_an_event(paper: Paper) -> bool:
+    years = {int(year) for year in _YEAR.findall(paper.title)}
+    return bool(years & {paper.day.year, paper.day.year + 1} or _CONTEST.search(paper.title))
+
+
+def _name(author: str) -> str:
+    """Without middle initials, case and punctuation, which vary from paper to paper."""
+    parts = re.findall(r"\w+", author.casefold())
+    middle = [part for part in parts[1:-1] if len(part) > 1 or not part.isalpha()]
+    return " ".join([*parts[:1], *middle, *parts[1:][-1:]])

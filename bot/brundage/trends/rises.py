@@ -1,0 +1,215 @@
+"""From the terms that pass the test to the few worth announcing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+
+from brundage.domain import Paper, Rise, WeeklyEdition
+from brundage.trends.evidence import FEWEST_TITLES, Counts, Evidence
+from brundage.trends.grammar import contains, has_loose_end, is_empty_talk
+from brundage.trends.history import PAST_WEEKS, History
+from brundage.trends.independence import is_contest, sequels
+from brundage.trends.index import Numbers, key_of, term_with_key
+from brundage.trends.words import Term, spelling, term_of, terms_in
+
+FindPapers = Callable[[Iterable[str]], Mapping[str, Paper]]
+
+_EXAMPLES = 3
+_CURVE_WEEKS = 26
+_TITLES_SAMPLED = 100
+# A longer phrase names the rise if it accounts for this much of it.
+_SHARE_OF_A_NAME = 0.7
+# The strength that a term must keep once the rise of an overlapping one is allowed for.
+_STRENGTH_OF_ITS_OWN = 3.0
+_FEWEST_IN_A_BURST = 10
+_STRENGTH_OF_A_WORD = 6.0
+_STRENGTH_BEYOND_DOUBT = 10.0
+_FURTHER_CLIMB = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    term: Term
+    evidence: Evidence
+    papers: Sequence[Paper]  # Those in the window, newest week first.
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return [paper.title for paper in self.papers[:_TITLES_SAMPLED]]
+
+    def overlaps(self, other: "_Candidate") -> bool:
+        return contains(self.term, other.term) or contains(other.term, self.term)
+
+
+def find_rises(
+    history: History, find_papers: FindPapers, earlier: Sequence[WeeklyEdition], most: int
+) -> list[Rise]:
+    """The week's buzzwords, strongest first. `earlier` says what was announced before."""
+    return _Editor(history, find_papers, earlier).choose(most)
+
+
+class _Editor:
+    def __init__(
+        self, history: History, find_papers: FindPapers, earlier: Sequence[WeeklyEdition]
+    ) -> None:
+        self._history = history
+        self._counts = Counts(history)
+        self._find_papers = find_papers
+        self._papers: dict[str, Paper] = {}
+        # For each term, the age and the window of its latest announcement.
+        self._announced = {
+            key_of(term_of(rise.term)): (age, rise.weeks)
+            for edition in sorted(earlier, key=lambda edition: edition.day)
+            if 0 < (age := (history.week - edition.day).days // 7) <= PAST_WEEKS
+            for rise in edition.rises
+        }
+
+    def choose(self, most: int) -> list[Rise]:
+        candidates = [
+            candidate
+            for evidence in self._counts.significant()
+            if (candidate := self._candidate(evidence)) and self._is_a_trend(candidate)
+        ]
+        chosen: list[_Candidate] = []
+        for candidate in candidates:
+            if len(chosen) == most:
+                break
+            if not self._is_news(candidate, chosen):
+                continue
+            named = self._sharper(candidate, candidates, chosen) or self._full_name(candidate)
+            if self._is_news(named, chosen):
+                chosen.append(named)
+        return sorted(map(self._rise, chosen), key=lambda rise: -rise.strength)
+
+    def _candidate(self, evidence: Evidence) -> _Candidate | None:
+        ids = [self._history.ids[title] for title in evidence.recent_titles]
+        self._papers |= self._find_papers(set(ids) - self._papers.keys())
+        papers = [self._papers[paper_id] for paper_id in ids]
+        term = term_with_key(evidence.key, papers[0].title)
+        return _Candidate(term, evidence, papers) if term else None
+
+    def _is_a_trend(self, candidate: _Candidate) -> bool:
+        term, evidence = candidate.term, candidate.evidence
+        if is_empty_talk(term) or has_loose_end(term, candidate.titles):
+            return False
+        if is_contest(candidate.papers) or not self._stands_out(candidate):
+            return False
+        independent = evidence.without(evidence.recent_titles[sequels(candidate.papers)])
+        # Its past holds series too, which stay in, so the bar is a little lower.
+        bar = self._counts.threshold(evidence.key) - 1
+        return independent.count >= FEWEST_TITLES and independent.strength >= bar
+
+    def _stands_out(self, candidate: _Candidate) -> bool:
+        """Real titles are clumpier than chance, in two ways that the test knows nothing of."""
+        evidence = candidate.evidence
+        # A workshop's proceedings arrive together: a small burst must last a second week.
+        if evidence.count < _FEWEST_IN_A_BURST:
+            return len(set(self._history.age_of_title[evidence.recent_titles])) > 1
+        if len(candidate.term) > 1 or evidence.strength >= _STRENGTH_BEYOND_DOUBT:
+            return True
+        # Plain words such as `hybrid` drift in and out of fashion.
+        return evidence.strength >= _STRENGTH_OF_A_WORD and evidence.count >= 2 * evidence.usual
+
+    def _is_news(self, candidate: _Candidate, chosen: Sequence[_Candidate]) -> bool:
+        evidence = candidate.evidence
+        if any(candidate.overlaps(other) for other in chosen):
+            return False
+        told = [other.evidence.key for other in chosen]
+        if evidence.key not in self._announced:
+            told += self._announced
+        elif not self._has_climbed(evidence):
+            return False
+        for key in told:
+            titles = self._counts.titles_with(key)
+            if _share(evidence.recent_titles, titles) >= 0.5 and self._is_whole(evidence, titles):
+                return False
+            evidence = evidence.given(titles)
+        return evidence.strength >= max(_STRENGTH_OF_ITS_OWN, candidate.evidence.strength / 2)
+
+    def _is_whole(self, evidence: Evidence, titles: Numbers) -> bool:
+        """Whether it fills most of these titles in its window, and so is their term renamed."""
+        recent = titles[self._history.age_of_title[titles] < evidence.weeks]
+        return _share(recent, evidence.recent_titles) >= 0.5
+
+    def _has_climbed(self, evidence: Evidence) -> bool:
+        age, weeks_then = self._announced[evidence.key]
+        counts, papers = self._counts.per_week(evidence.key), self._history.papers
+        share_then = max(
+            counts[age:][:weeks].sum() / max(1, papers[age:][:weeks].sum())
+            for weeks in (min(2, weeks_then), weeks_then)
+        )
+        since = min(age, evidence.weeks)
+        count, expected = counts[:since].sum(), share_then * papers[:since].sum()
+        return bool(count >= max(_FURTHER_CLIMB * expected, expected + 2.5 * sqrt(expected)))
+
+    def _sharper(
+        self, broad: _Candidate, candidates: Sequence[_Candidate], chosen: Sequence[_Candidate]
+    ) -> _Candidate | None:
+        """`vision transformer`, when it rises about as clearly as `transformer` and faster."""
+        for other in candidates:
+            if (
+                other.term != broad.term
+                and contains(other.term, broad.term)
+                and other.evidence.strength >= 0.6 * broad.evidence.strength
+                and other.evidence.given(broad.evidence.titles).strength >= 2
+                and self._is_news(other, chosen)
+            ):
+                return self._full_name(other)
+        return None
+
+    def _full_name(self, candidate: _Candidate) -> _Candidate:
+        """`gaussian splatting` for `splatting`."""
+        names = list(self._longer_names(candidate))
+        return max(names, key=lambda name: (len(name.term), len(name.papers)), default=candidate)
+
+    def _longer_names(self, candidate: _Candidate) -> Iterator[_Candidate]:
+        short = candidate.evidence
+        phrases = Counter(term for title in candidate.titles for term in set(terms_in(title)))
+        for term, number in sorted(phrases.items()):
+            if len(term) <= len(candidate.term) or not contains(term, candidate.term):
+                continue
+            if 3 * number < len(candidate.titles):
+                continue
+            if not len(self._counts.titles_with(key_of(term))):
+                continue
+            evidence = self._counts.evidence(key_of(term), short.weeks)
+            if evidence.count < FEWEST_TITLES or evidence.excess < _SHARE_OF_A_NAME * short.excess:
+                continue
+            longer = self._candidate(evidence)
+            if longer and not has_loose_end(term, longer.titles):
+                yield longer
+
+    def _rise(self, candidate: _Candidate) -> Rise:
+        evidence = candidate.evidence
+        weeks = min(_CURVE_WEEKS, max(self._history.ages) + 1)
+        return Rise(
+            term=spelling(candidate.term, candidate.titles),
+            count=evidence.count,
+            usual=round(evidence.usual, 1),
+            weeks=evidence.weeks,
+            strength=round(evidence.strength, 1),
+            curve=tuple(self._counts.per_week(evidence.key)[:weeks][::-1].tolist()),
+            examples=self._examples(candidate.papers),
+        )
+
+    def _examples(self, papers: Sequence[Paper]) -> tuple[Paper, ...]:
+        """This week's papers first, from the term's main subject, with titles that fit a post."""
+        subjects = Counter(paper.categories[:1] for paper in papers)
+        ranked = sorted(
+            (paper for paper in papers if not paper.withdrawn),
+            key=lambda paper: (
+                paper.day < self._history.week,
+                -subjects[paper.categories[:1]],
+                abs(len(paper.title) - 60),
+                paper.id,
+            ),
+        )
+        return tuple(ranked[:_EXAMPLES])
+
+
+def _share(titles: Numbers, among: Numbers) -> float:
+    return float(np.isin(titles, among).mean()) if len(titles) else 0
