@@ -6,6 +6,7 @@ from datetime import date
 from brundage.errors import ArxivError, InputError
 from brundage.jobs.arxiv import open_arxiv
 from brundage.jobs.context import Context
+from brundage.jobs.term_counts import refresh_term_counts
 from brundage.progress import progress
 from brundage.sources.arxiv.records import dated
 from brundage.store.papers import Saved, save_papers
@@ -47,4 +48,5 @@ def backfill(context: Context, since: date) -> Saved:
         raise
     with context.db.write() as tx:
         forget(tx, _PLACE)
+    refresh_term_counts(context)
     return saved

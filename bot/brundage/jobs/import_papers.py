@@ -7,6 +7,7 @@ from pathlib import Path
 
 from brundage.errors import InputError
 from brundage.jobs.context import Context
+from brundage.jobs.term_counts import refresh_term_counts
 from brundage.progress import progress
 from brundage.sources.paper_files import read_chunks
 from brundage.store.papers import Saved, save_papers
@@ -32,6 +33,7 @@ def import_papers(context: Context, paths: Sequence[Path]) -> ImportReport:
         except InputError as error:
             log.error("%s", error)
             report.bad_files += 1
+    refresh_term_counts(context)
     return report
 
 

@@ -69,6 +69,10 @@ def papers_per_day(
     return dict(tx.execute(query.order_by(paper_days.c.day)).all())
 
 
+def ids_of_day(tx: Transaction, day: date) -> tuple[str, ...]:
+    return tuple(sorted(tx.scalars(select(papers.c.id).where(papers.c.day == day))))
+
+
 def count_papers(tx: Transaction) -> int:
     return tx.scalar(select(func.sum(paper_days.c.papers))) or 0
 

@@ -25,6 +25,7 @@ T = TypeVar("T")
 # A full OAI-PMH page of 2,500 records is about 8 MB.
 LARGEST_REPLY = 64 * 2**20
 LONGEST_WAIT = 120
+_CONNECT_SECONDS = 10
 _TIMEOUTS_PER_REPLY = 5
 
 
@@ -69,15 +70,16 @@ class Transport:
             # Without it, arXiv answers 406 more often.
             "Accept": "application/xml, application/atom+xml, text/xml",
         }
+        timeouts = min(_CONNECT_SECONDS, timeout), timeout
         try:
             with (
                 self._turn(),
-                requests.get(url, query, headers=headers, timeout=timeout, stream=True) as reply,
+                requests.get(url, query, headers=headers, timeout=timeouts, stream=True) as reply,
             ):
                 _check_status(reply, host)
                 return _body(reply, time.monotonic() + timeout * _TIMEOUTS_PER_REPLY)
         except requests.RequestException as error:
-            cause = f"no answer in {timeout:g} s" if isinstance(error, requests.Timeout) else None
+            cause = "it did not answer in time" if isinstance(error, requests.Timeout) else None
             raise ArxivUnreachable(
                 f"arXiv could not be reached at {host}: {cause or _root_cause(error)}."
             ) from None
