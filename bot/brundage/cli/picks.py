@@ -1,12 +1,15 @@
 """`picks`: the papers that a curator chose."""
 
+import logging
 import sys
 from typing import Annotated
 
 import typer
 
 from brundage.cli.invocation import JsonFlag, invocation, print_json
-from brundage.errors import InputError
+from brundage.errors import BrundageError, InputError
+
+log = logging.getLogger(__name__)
 
 app = typer.Typer()
 picks = typer.Typer(
@@ -120,3 +123,22 @@ def remove(
     with invocation(ctx).open() as context:
         removed = remove_picks(context, name, None if everything else sources)
     print(f"Removed {counted(removed, 'pick')} of {name}.")
+
+
+@picks.command(epilog="Example: brundage picks sync daily-papers")
+def sync(
+    ctx: typer.Context,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Without it, every curator.")
+    ] = None,
+) -> None:
+    """Fetch new picks from the accounts and feeds that curators follow."""
+    from brundage.jobs.sync import sync_picks
+
+    with invocation(ctx).open() as context:
+        report = sync_picks(context, name)
+    print(report)
+    for problem in report.problems:
+        log.error("%s", problem)
+    if report.problems:
+        raise typer.Exit(BrundageError.exit_status)

@@ -80,9 +80,13 @@ def _documents(path: Path) -> Iterator[Document]:
             yield from _within_limits(path, _tar_members(path), limit)
         else:
             refuse_if_larger(str(path), size, MOST_BYTES_STREAMED)
-            yield Document(str(path), size, partial(path.open, "rb"))
+            yield Document(str(path), size, partial(_open, path))
     else:
         yield _piped(path)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _piped(path: Path) -> Document:
@@ -114,7 +118,7 @@ def _folder_members(path: Path) -> Iterator[Document]:
     wanted = _wanted_members()
     for file in sorted(path.rglob("*")):
         if wanted.search(file.as_posix()) and file.is_file():
-            yield Document(str(file), file.stat().st_size, partial(file.open, "rb"))
+            yield Document(str(file), file.stat().st_size, partial(_open, file))
 
 
 def _zip_members(path: Path) -> Iterator[Document]:

@@ -38,13 +38,13 @@ def read(document: Document) -> Iterator[Reference]:
 
 
 def _entries(document: Document) -> Iterator["Entry"]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock
 
     # It would log each bad entry a second time, without the file's name.
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     text = _WITHOUT_KEY.sub(r"\1key,", _COMMENTED_OUT.sub("", document.text))
-    for block in bibtexparser.parse_string(text).blocks:
+    for block in parse_string(text).blocks:
         # A key or field that is repeated, as in files joined by hand, spoils nothing here.
         usable = block
         while isinstance(usable, ParsingFailedBlock) and usable.ignore_error_block:

@@ -17,7 +17,7 @@ def read(document: Document) -> Iterator[Reference]:
 
     # The format never closes its <DT> and <p>, so a tree of it would be thousands deep.
     links = _Links()
-    parser = etree.HTMLParser(target=links, huge_tree=True)  # type: ignore[call-arg]
+    parser = etree.HTMLParser(target=links, huge_tree=True)  # type: ignore[arg-type]
     parser.feed(document.text or " ")
     parser.close()
     for address, added, words in links.found:

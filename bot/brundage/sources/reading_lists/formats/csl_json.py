@@ -33,7 +33,9 @@ def _items(document: Document) -> list[Any]:
     try:
         items = pyjson5.decode(document.text.strip() or "[]", maxdepth=_DEEPEST)
     except pyjson5.Json5Exception as error:
-        raise document.unreadable("CSL-JSON", _explained(error.message, document.text)) from None
+        raise document.unreadable(
+            "CSL-JSON", _explained(str(error.message), document.text)
+        ) from None
     if isinstance(items, dict):
         items = items.get("items") or items.get("references") or ("title" in items and [items])
     if not isinstance(items, list):
@@ -61,7 +63,7 @@ def _reference(item: dict[str, Any]) -> Reference:
     people = item["author"] if isinstance(item.get("author"), list) else []
     names = (p.get("family") or p.get("literal") or "" for p in people if isinstance(p, dict))
     day = parse_day(_date(item.get("accessed") or item.get("dateadded")))
-    return Reference(paper_id, day, *fields("title"), "; ".join(map(str, names)))
+    return Reference(paper_id, day, str(item.get("title") or ""), "; ".join(map(str, names)))
 
 
 def _date(value: object) -> str:

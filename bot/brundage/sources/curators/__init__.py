@@ -1,0 +1,1 @@
+"""Living curators: one module per kind of account that can be followed."""

@@ -1,0 +1,51 @@
+"""Reading an account's posts from the newest back to where the last sync began."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from brundage.domain import Pick
+from brundage.sources.curators.base import Page, Place, SyncError
+
+_MOST_PAGES = 2500
+
+
+@dataclass(frozen=True)
+class Post:
+    """Later posts have greater ids. `paper_ids` is empty for a post that must not count."""
+
+    id: str
+    day: date | None
+    paper_ids: Sequence[str]
+
+
+# Given (after, before), the newest posts between those two ids. Either may be None.
+ReadPosts = Callable[[str | None, str | None], Sequence[Post]]
+
+
+def timeline_pages(read: ReadPosts, place: Place, first_sync_posts: int) -> Iterator[Page]:
+    """The place holds `after`, up to which all is read, and any unfinished walk towards it."""
+    if "before" in place:
+        place = yield from _walk(read, place, first_sync_posts)
+    yield from _walk(read, place, first_sync_posts)
+
+
+def _walk(read: ReadPosts, place: Place, first_sync_posts: int) -> Generator[Page, None, Place]:
+    after, before, newest = place.get("after"), place.get("before"), place.get("newest")
+    count = place.get("count", 0)
+    for _ in range(_MOST_PAGES):
+        older = [p for p in read(after, before) if not before or _rank(p.id) < _rank(before)]
+        posts = [post for post in older if _rank(post.id) > _rank(after or "")]
+        ids = sorted((post.id for post in posts), key=_rank)
+        picks = [Pick(paper_id, post.day) for post in posts for paper_id in post.paper_ids]
+        newest, count = newest or (ids[-1] if ids else after), count + len(posts)
+        if not posts or len(posts) < len(older) or (not after and count >= first_sync_posts):
+            yield Page(picks, done := {"after": newest})
+            return done
+        before = ids[0]
+        yield Page(picks, {"after": after, "before": before, "newest": newest, "count": count})
+    raise SyncError(f"it has over {_MOST_PAGES:,} new pages; the next sync goes on from here")
+
+
+def _rank(post_id: str) -> tuple[int, str]:
+    return len(post_id), post_id
