@@ -1,3 +1,56 @@
+"""`train` and `score`."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from brundage.cli.invocation import invocation
+
 app = typer.Typer()
+
+
+@app.command(epilog="Example: brundage train alice --prior daily-papers")
+def train(
+    ctx: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The curator whose picks to learn.")],
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            metavar="K",
+            help="blend (the default, and the best), logistic (the fastest) or cnn (needs Keras).",
+        ),
+    ] = None,
+    prior: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="A model whose taste to start from, or none. Unless given, daily-papers is "
+            "used where it helps.",
+        ),
+    ] = None,
+) -> None:
+    """Learn a curator's taste from their picks, and put the new model in use."""
+    from brundage.jobs.train import train
+    from brundage.scoring.card import describe
+
+    with invocation(ctx).open() as context:
+        model = train(context, name, kind, prior)
+    print(f"Version {model.version} of {model.name} is now in use.")
+    print(*describe(model.card), sep="\n")
+
+
+@app.command(epilog="Example: brundage score daily-papers papers.jsonl.gz > scores.csv")
+def score(
+    ctx: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The model.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Papers, as `import` reads them.")],
+) -> None:
+    """Print CSV of id,score for a file of papers. Nothing is stored."""
+    from brundage.jobs.models import load_model
+    from brundage.jobs.score import score_file
+
+    with invocation(ctx).open() as context:
+        model = load_model(context, name)
+    print("id,score")
+    score_file(model.scorer, file, lambda paper, score: print(f"{paper.id},{score:.8g}"))

@@ -1,0 +1,82 @@
+"""Papers with their features, which are worked out once however many models read them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from brundage.domain import Paper
+from brundage.scoring.terms import Array, Bag, bag_of_labels, bag_of_words, label_keys, spell_words
+from brundage.scoring.traits import author_label, traits
+from brundage.scoring.wording import plain_word_keys
+
+# Two papers whose similarity is above this are too alike for one thread.
+NEAR_IDENTICAL = 0.5
+
+WORD_FIELDS = ("text", "title", "comments")
+FIELDS = (*WORD_FIELDS, "traits", "authors")
+_PAPERS_AT_ONCE = 500
+
+
+class Batch:
+    """Meant for up to a few thousand papers; `batches` cuts up more."""
+
+    def __init__(self, papers: Sequence[Paper]) -> None:
+        self.papers = papers
+        self._bags: dict[str, Bag] = {}
+
+    def bag(self, field: str) -> Bag:
+        """The terms of one of `FIELDS`. The text is the title and the abstract."""
+        if field not in self._bags:
+            if field in WORD_FIELDS:
+                self._bags[field] = bag_of_words(self._texts(field))
+            else:
+                self._bags[field] = bag_of_labels(self._labels(field))
+        return self._bags[field]
+
+    def spell(self, field: str, keys: Array) -> dict[int, str]:
+        """Those of the terms that occur here, as the papers write them."""
+        if field in WORD_FIELDS:
+            return spell_words(self._texts(field), keys)
+        labels = [label for some in self._labels(field) for label in some]
+        names = [name for paper in self.papers for name in paper.authors]
+        shown = names if field == "authors" else labels
+        wanted = set(keys.tolist())
+        pairs = zip(label_keys(labels).tolist(), shown, strict=True)
+        return {key: text for key, text in pairs if key in wanted}
+
+    def only(self, rows: Sequence[int]) -> "Batch":
+        return Batch([self.papers[row] for row in rows])
+
+    def similarity(self, rows: Sequence[int]) -> Array:
+        """The cosines between these papers' texts, whatever else is in the batch."""
+        bag = self.only(rows).bag("text")
+        counts = np.diff(bag.starts)
+        strengths = bag.strengths * np.repeat(~np.isin(bag.keys, plain_word_keys()), counts)
+        squares = np.bincount(bag.rows, strengths**2, len(rows))
+        # A term of one paper alone adds to its length, and to no product.
+        shared = np.repeat(counts > 1, counts)
+        columns = np.repeat(np.cumsum(counts > 1) - 1, counts)
+        vectors = np.zeros((len(rows), np.count_nonzero(counts > 1)), np.float32)
+        vectors[bag.rows[shared], columns[shared]] = strengths[shared]
+        vectors /= np.sqrt(np.maximum(squares, 1e-9))[:, None]
+        cosines: Array = vectors @ vectors.T
+        np.fill_diagonal(cosines, 1)
+        return cosines
+
+    @cached_property
+    def author_labels(self) -> list[list[str]]:
+        return [[author_label(name) for name in paper.authors] for paper in self.papers]
+
+    def _texts(self, field: str) -> list[str]:
+        if field == "text":
+            return [f"{paper.title}. {paper.abstract}" for paper in self.papers]
+        return [paper.title if field == "title" else paper.comments for paper in self.papers]
+
+    def _labels(self, field: str) -> list[list[str]]:
+        return self.author_labels if field == "authors" else [traits(p) for p in self.papers]
+
+
+def batches(papers: Sequence[Paper]) -> Iterator[Batch]:
+    for start in range(0, len(papers), _PAPERS_AT_ONCE):
+        yield Batch(papers[start : start + _PAPERS_AT_ONCE])

@@ -1,0 +1,147 @@
+"""Model files: a zip of one JSON manifest and raw numeric arrays. Reading one runs no code."""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+
+from brundage.errors import InputError
+from brundage.scoring.card import MANIFEST, Card
+from brundage.scoring.scorer import TrainedScorer
+from brundage.scoring.terms import Array
+
+MAX_BYTES = 128 * 2**20  # Of the file, and of its arrays once unpacked.
+_MAX_MANIFEST_BYTES = 2**20
+_FORMAT = 1
+
+# Each module has `read_scorer(arrays) -> TrainedScorer`, which raises KeyError or ValueError if
+# the arrays are not what it wrote.
+_READERS = {
+    "blend": "brundage.scoring.linear",
+    "logistic": "brundage.scoring.linear",
+    "cnn": "brundage.scoring.cnn",
+}
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, OverflowError, RuntimeError,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Model:
+    card: Card
+    scorer: TrainedScorer
+
+
+class _Layout(BaseModel):
+    dtype: Literal["|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"]
+    shape: Annotated[tuple[NonNegativeInt, ...], Field(max_length=4)]
+
+    @property
+    def bytes(self) -> int:
+        return math.prod(self.shape) * np.dtype(self.dtype).itemsize
+
+
+class _Manifest(BaseModel):
+    format: int
+    card: Card
+    arrays: Annotated[dict[str, _Layout], Field(max_length=200)]
+
+
+def write_model(model: Model) -> bytes:
+    arrays = {
+        name: array.astype(array.dtype.newbyteorder("<"), copy=False)
+        for name, array in model.scorer.arrays().items()
+    }
+    layouts = {name: {"dtype": a.dtype.str, "shape": a.shape} for name, a in arrays.items()}
+    manifest = {"format": _FORMAT, "card": model.card.model_dump(mode="json"), "arrays": layouts}
+    members = {MANIFEST: json.dumps(manifest, indent=1).encode()}
+    members |= {name: array.tobytes() for name, array in arrays.items()}
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return file.getvalue()
+
+
+def read_model(content: bytes, source: str) -> Model:
+    """`source` names the file or version in the error that refuses it."""
+    try:
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"it is larger than {MAX_BYTES >> 20} MB")
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            manifest = _read_manifest(archive)
+            arrays = {
+                name: _read_array(archive, name, layout) for name, layout in manifest.arrays.items()
+            }
+        reader = import_module(_READERS[manifest.card.kind])
+        return Model(manifest.card, reader.read_scorer(arrays))
+    except _DAMAGE as error:
+        raise InputError(
+            f"{source} is damaged, or is not a brundage model: {_cause(error)}. "
+            "Export or train the model again."
+        ) from None
+
+
+def text_array(value: Any) -> Array:
+    """Anything that JSON can hold, as an array of a model file."""
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def checked(arrays: Mapping[str, Array], name: str, dtype: type, *shape: int | None) -> Array:
+    """The named array, if it has this type and shape. None stands for any length."""
+    array = arrays[name]
+    fits = array.ndim == len(shape) and all(
+        wanted in (None, length) for wanted, length in zip(shape, array.shape, strict=True)
+    )
+    if array.dtype != dtype or not fits:
+        raise ValueError(f"the array {name} has the wrong type or shape")
+    return array
+
+
+def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
+    fields = json.loads(_read_member(archive, MANIFEST, _MAX_MANIFEST_BYTES))
+    if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
+        raise ValueError("its format is not this release's")
+    manifest = _Manifest.model_validate(fields)
+    if manifest.card.kind not in _READERS:
+        raise ValueError(f"its kind, {manifest.card.kind[:40]}, is unknown to this release")
+    if sum(layout.bytes for layout in manifest.arrays.values()) > MAX_BYTES:
+        raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MB")
+    return manifest
+
+
+def _read_array(archive: zipfile.ZipFile, name: str, layout: _Layout) -> Array:
+    content = _read_member(archive, name, layout.bytes)
+    array = np.frombuffer(content, layout.dtype).reshape(layout.shape)
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
+        raise ValueError("it holds numbers that are not finite")
+    return array
+
+
+def _read_member(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:
+    if name not in archive.namelist():
+        raise KeyError(name)
+    # The other methods unpack without a limit.
+    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is compressed in an unknown way")
+    with archive.open(name) as member:
+        content = member.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        raise ValueError("one of its parts is too large")
+    return content
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return f"{error.errors()[0]['loc']!r:.80} is missing or has a bad value"
+    if isinstance(error, KeyError):
+        return f"it lacks {error!s:.80}"
+    return ascii(str(error))[1:-1][:200] or "it is cut short"

@@ -1,0 +1,52 @@
+"""What a feed needs of a model, and what a trained model offers beyond that."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from brundage.scoring.terms import Array
+
+if TYPE_CHECKING:
+    from brundage.scoring.batch import Batch
+
+
+class Scorer(Protocol):
+    """A paper's score never depends on which other papers share its batch."""
+
+    def scores(self, batch: "Batch") -> Array:
+        """For each paper, the probability that the curator would pick it."""
+
+    def reasons(self, batch: "Batch", rows: Sequence[int]) -> list[str]:
+        """For each of these papers, a short and true phrase in plain text. It may be empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Influence:
+    """A feature, and the log-odds that it adds to a score or takes from it.
+
+    `field` is text, title, comments, authors or traits.
+    """
+
+    field: str
+    feature: str
+    weight: float
+
+
+class TrainedScorer(Scorer, Protocol):
+    """A scorer that can account for itself and be written to a model file."""
+
+    def influences(self, batch: "Batch", row: int) -> list[Influence]:
+        """The features that moved this paper's score, up or down, strongest first."""
+
+    def strongest_terms(self) -> list[Influence]:
+        """The terms that count most, from the strongest for to the strongest against."""
+
+    def arrays(self) -> Mapping[str, Array]:
+        """All that its kind's reader needs. `model_file.text_array` makes an array of JSON."""
+
+
+def probability(log_odds: Array) -> Array:
+    chance: Array = 1 / (1 + np.exp(-np.clip(log_odds.astype(np.float64), -30, 30)))
+    return chance

@@ -1,0 +1,134 @@
+"""Texts and names as bags of hashed terms.
+
+Words are found and hashed by array operations on the bytes of many texts at once, which is
+several times as fast as a tokeniser that makes a Python string of each.
+"""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+_SPACE = ord(" ")
+# Lower-case letters and digits; the bytes of other scripts count as letters.
+_WORD_BYTES = bytes(
+    ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else byte if byte > 127 else _SPACE
+    for byte in range(256)
+)
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_OTHER_ODD = np.uint64(0xC2B2AE3D27D4EB4F)
+
+
+@dataclass(frozen=True)
+class Bag:
+    """Which terms occur in which of `size` papers: a sparse matrix, stored term by term.
+
+    The term `keys[i]` occurs in the papers `rows[starts[i]:starts[i + 1]]`, with the `strengths`
+    at the same places: 1 for a single mention, and growing slowly with more.
+    """
+
+    size: int
+    keys: Array
+    starts: Array
+    rows: Array
+    strengths: Array
+
+    @classmethod
+    def of(cls, size: int, rows: Array, keys: Array) -> "Bag":
+        pairs = keys.astype(np.uint64) << np.uint64(32) | rows.astype(np.uint64)
+        pairs, counts = np.unique(pairs, return_counts=True)
+        keys = (pairs >> np.uint64(32)).astype(np.uint32)
+        is_first = np.ones(len(keys) + 1, bool)
+        is_first[1:-1] = keys[1:] != keys[:-1]
+        starts = np.flatnonzero(is_first).astype(np.int32)
+        strengths = 1 + np.log(counts.astype(np.float32))
+        return cls(size, keys[starts[:-1]], starts, pairs.astype(np.int32), strengths)
+
+    def known(self, vocabulary: Array) -> tuple[Array, Array, Array]:
+        """The rows, places in the sorted vocabulary and strengths of the terms that it holds."""
+        places, found = look_up(vocabulary, self.keys)
+        lengths = np.diff(self.starts)
+        kept = np.repeat(found, lengths)
+        return self.rows[kept], np.repeat(places[found], lengths[found]), self.strengths[kept]
+
+
+def look_up(vocabulary: Array, keys: Array) -> tuple[Array, Array]:
+    """Each key's place in a sorted vocabulary, and whether it is really there."""
+    if not len(vocabulary):
+        return np.zeros(len(keys), np.int32), np.zeros(len(keys), bool)
+    places = np.minimum(np.searchsorted(vocabulary, keys), len(vocabulary) - 1).astype(np.int32)
+    return places, vocabulary[places] == keys
+
+
+def bag_of_words(texts: Sequence[str]) -> Bag:
+    """Words and pairs of neighbouring words, whatever their case and without a plural's s."""
+    _, rows, keys, _, _ = _phrases(texts)
+    return Bag.of(len(texts), rows, keys)
+
+
+def spell_words(texts: Sequence[str], wanted: Array) -> dict[int, str]:
+    """How the texts first write each of the wanted terms."""
+    written, _, keys, starts, ends = _phrases(texts)
+    places = np.flatnonzero(np.isin(keys, wanted))[::-1]
+    return {int(keys[i]): written[starts[i] : ends[i]].decode(errors="replace") for i in places}
+
+
+def bag_of_labels(labels: Sequence[Sequence[str]]) -> Bag:
+    """Labels are taken whole: names, categories, traits."""
+    rows = np.repeat(np.arange(len(labels)), [len(some) for some in labels])
+    return Bag.of(len(labels), rows, label_keys(chain.from_iterable(labels)))
+
+
+def label_keys(labels: Iterable[str]) -> Array:
+    return np.fromiter(map(zlib.crc32, map(str.encode, labels)), np.uint32)
+
+
+def _phrases(texts: Sequence[str]) -> tuple[bytes, Array, Array, Array, Array]:
+    """The joined texts, and each phrase's row, key, start and end."""
+    encoded = [text.encode(errors="replace") for text in texts]
+    written = b" ".join([b"", *encoded, b" " * 8])
+    plain = written.translate(_WORD_BYTES)
+    in_word = np.frombuffer(plain, np.uint8) != _SPACE
+    edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
+    starts, ends = edges[::2], edges[1::2]
+    text_ends = np.cumsum([len(text) + 1 for text in encoded], dtype=np.int64)
+    rows = np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(starts, text_ends), prepend=0))
+
+    words = _word_hashes(plain, starts, ends)
+    firsts = np.flatnonzero(rows[1:] == rows[:-1])
+    pairs = _stirred(words[firsts] * _OTHER_ODD + words[firsts + 1])
+    keys = (np.concatenate([words, pairs]) >> np.uint64(32)).astype(np.uint32)
+    return (
+        written,
+        np.concatenate([rows, rows[firsts]]),
+        keys,
+        np.concatenate([starts, starts[firsts]]),
+        np.concatenate([ends, ends[firsts + 1]]),
+    )
+
+
+def _word_hashes(plain: bytes, starts: Array, ends: Array) -> Array:
+    """A word is known by its length and its first and last eight bytes."""
+    letters = np.frombuffer(plain, np.uint8)
+    is_plural = (letters[ends - 1] == ord("s")) & (letters[ends - 2] != ord("s"))
+    lengths = ends - starts
+    lengths -= is_plural & (lengths > 3)
+    eight_from = np.ndarray(len(plain) - 7, "<u8", plain, strides=(1,))
+    mask = _FIRST_BYTES[np.minimum(lengths, 8)]
+    head = eight_from[starts] & mask
+    tail = eight_from[starts + np.maximum(lengths - 8, 0)] & mask
+    hashes: Array = _stirred(_stirred(head) + tail + lengths.astype(np.uint64))
+    return hashes
+
+
+def _stirred(values: Array) -> Array:
+    values = values * _ODD
+    stirred: Array = (values ^ values >> np.uint64(29)) * _OTHER_ODD
+    return stirred

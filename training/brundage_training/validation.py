@@ -1,0 +1,69 @@
+"""Validation, which goes forward in time, and calibration."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from brundage.scoring.card import Validation
+from brundage.scoring.scorer import probability
+from brundage.scoring.terms import Array
+from brundage_training.examples import Examples
+
+_LATER_SHARE = 0.2
+_FEWEST_LATER_PICKS = 15
+
+
+def later_days(examples: Examples) -> Array | None:
+    """A mask of the last days, which hold a fifth of the picks. None if there are too few."""
+    counts = examples.stands_for > 0
+    pick_days = examples.days[examples.liked & counts]
+    held = max(round(_LATER_SHARE * len(pick_days)), _FEWEST_LATER_PICKS)
+    if len(pick_days) < 3 * held:
+        return None
+    later: Array = examples.days >= pick_days[-held]
+    has_both = all(
+        (part & examples.liked).sum() >= _FEWEST_LATER_PICKS and (part & ~examples.liked).any()
+        for part in (later & counts, ~later)
+    )
+    return later if has_both else None
+
+
+def average_precision(liked: Array, scores: Array, weights: Array) -> float:
+    """As scikit-learn defines it, whose import takes longer than a small fit."""
+    _, groups = np.unique(-scores, return_inverse=True)
+    hits, seen = np.bincount(groups, weights * liked), np.cumsum(np.bincount(groups, weights))
+    return float(hits @ (np.cumsum(hits) / np.maximum(seen, 1e-12)) / hits.sum())
+
+
+def validation_of(later: Examples, scores: Array) -> Validation:
+    counts = later.stands_for > 0
+    counted = later.where(counts)
+    return Validation(
+        first_day=counted.papers[0].day,
+        last_day=counted.papers[-1].day,
+        papers=round(counted.stands_for.sum()),
+        picks=counted.picks,
+        average_precision=average_precision(counted.liked, scores[counts], counted.stands_for),
+        chance=float(np.average(counted.liked, weights=counted.stands_for)),
+    )
+
+
+def calibration(margins: Array, liked: Array, stands_for: Array) -> tuple[float, float]:
+    """The slope and offset that turn held-out margins into log-odds.
+
+    The slope stays above zero, so that a handful of picks cannot turn the order over.
+    """
+    centre, spread = margins.mean(), margins.std() or 1.0
+    standard = (margins - centre) / spread
+    picks, total = stands_for @ liked, stands_for.sum()
+
+    def loss(point: Array) -> tuple[float, Array]:
+        log_odds = point[0] * standard + point[1]
+        errors = stands_for * (probability(log_odds) - liked)
+        value = (
+            stands_for @ (np.logaddexp(0, log_odds) - liked * log_odds) + (point[0] - 1) ** 2 / 4
+        )
+        return value, np.array([errors @ standard + (point[0] - 1) / 2, errors.sum()])
+
+    start = [1, np.log((picks + 0.5) / (total - picks + 0.5))]
+    slope, offset = minimize(loss, start, jac=True, bounds=[(0.02, 20), (-40, 40)]).x
+    return float(slope / spread), float(offset - slope * centre / spread)
