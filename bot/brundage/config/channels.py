@@ -1,13 +1,49 @@
 """The `[channels.NAME]` sections."""
 
-from typing import ClassVar, Literal
+import re
+from email.utils import parseaddr
+from typing import Annotated, ClassVar, Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
-from brundage.config.base import Section
+from brundage.config.base import CommaSeparated, HttpUrl, Section, Text
+from brundage.config.templates import Templates
+from brundage.text import lengths
 
 
-class ConsoleSettings(Section):
+def _token(secret: SecretStr) -> SecretStr:
+    value = secret.get_secret_value().strip()
+    if not re.fullmatch(r"[ -~]+", value):
+        raise ValueError("must be one line of ASCII, copied whole from the network's settings")
+    return SecretStr(value)
+
+
+def _address(value: str) -> str:
+    if not (value.isprintable() and re.fullmatch(r"[!-?A-~]+@[\w.-]+", parseaddr(value)[1], re.A)):
+        raise ValueError("must be one address, as name@example.org or Name <name@example.org>")
+    return value
+
+
+Token = Annotated[SecretStr, AfterValidator(_token)]
+Address = Annotated[Text, AfterValidator(_address)]
+Timeout = Annotated[
+    float, Field(gt=0, le=600, description="Seconds to wait for each answer from the server.")
+]
+Layout = Annotated[
+    Literal["thread", "separate"],
+    Field(description="thread: each post replies to the one before. separate: none is a reply."),
+]
+Dollars = Annotated[float, Field(ge=0, le=100_000)]
+
+
+class _Channel(Section):
+    is_public: ClassVar[bool] = True
+
+    templates: Templates = Field(default_factory=Templates)
+
+
+class ConsoleSettings(_Channel):
     """Prints the thread."""
 
     is_public: ClassVar[bool] = False
@@ -15,4 +51,118 @@ class ConsoleSettings(Section):
     kind: Literal["console"] = Field("console", description="The kind of channel.")
 
 
-ChannelSettings = ConsoleSettings
+class MastodonSettings(_Channel):
+    """An account on Mastodon, or on a server with the same API."""
+
+    kind: Literal["mastodon"] = Field("mastodon", description="The kind of channel.")
+    url: HttpUrl = Field(description="The account's server.", examples=["https://example.social"])
+    access_token: Token = Field(
+        description="A token that may read accounts and statuses, and write statuses and media.",
+        examples=["..."],
+    )
+    layout: Layout = "thread"
+    timeout: Timeout = 30
+
+    @model_validator(mode="after")
+    def _templates_fit(self) -> Self:
+        self.templates.check_room(lengths.mastodon_length, lengths.MASTODON_USUAL_LIMIT)
+        return self
+
+
+class XSettings(_Channel):
+    """An account on X, which charges for each post and read."""
+
+    kind: Literal["x"] = Field("x", description="The kind of channel.")
+    url: HttpUrl = Field("https://api.x.com", description="The address of the API.")
+    api_key: Token = Field(description="The app's API key (consumer key).", examples=["..."])
+    api_secret: Token = Field(description="The app's API key secret.", examples=["..."])
+    access_token: Token = Field(
+        description="The account's OAuth 1.0a token, with read and write permission.",
+        examples=["..."],
+    )
+    access_token_secret: Token = Field(description="That token's secret.", examples=["..."])
+    links: bool = Field(
+        False, description="Link to papers and code, at link_post_price. Otherwise write arXiv:ID."
+    )
+    layout: Layout = "thread"
+    monthly_cap: Dollars = Field(
+        10, description="The most dollars to spend in a calendar month (UTC), reads included."
+    )
+    post_price: Dollars = Field(0.015, description="Dollars for a post without a link.")
+    link_post_price: Dollars = Field(0.2, description="Dollars for a post with a link.")
+    read_price: Dollars = Field(0.005, description="Dollars for each post read.")
+    user_read_price: Dollars = Field(0.01, description="Dollars for looking up an account.")
+    alt_text_price: Dollars = Field(0.005, description="Dollars for an image's alt text.")
+    timeout: Timeout = 30
+
+    @model_validator(mode="after")
+    def _templates_fit(self) -> Self:
+        self.templates.check_room(lengths.x_length, lengths.X_LIMIT)
+        return self
+
+
+class BlueskySettings(_Channel):
+    """An account on Bluesky."""
+
+    kind: Literal["bluesky"] = Field("bluesky", description="The kind of channel.")
+    url: HttpUrl = Field("https://bsky.social", description="The account's server (PDS).")
+    handle: Annotated[Text, AfterValidator(lambda handle: handle.removeprefix("@"))] = Field(
+        description="The account's handle.", examples=["papers.bsky.social"]
+    )
+    password: Token = Field(description="An app password of the account.", examples=["..."])
+    layout: Layout = "thread"
+    timeout: Timeout = 30
+
+    @model_validator(mode="after")
+    def _templates_fit(self) -> Self:
+        self.templates.check_room(lengths.count_graphemes, lengths.BLUESKY_LIMIT)
+        return self
+
+
+class EmailSettings(_Channel):
+    """One message for each edition, by SMTP."""
+
+    is_public: ClassVar[bool] = False
+
+    kind: Literal["email"] = Field("email", description="The kind of channel.")
+    url: str = Field(
+        description="The mail server: smtp://HOST for STARTTLS (port 587), or smtps://HOST for "
+        "TLS (port 465). Only a server on loopback may go without TLS.",
+        examples=["smtp://mail.example.org:587"],
+    )
+    username: Text | None = Field(
+        None, description="The login, if the server wants one.", examples=["bot@example.org"]
+    )
+    password: Token | None = Field(None, description="The login's password.", examples=["..."])
+    sender: Address = Field(description="The From address.", examples=["Papers <bot@example.org>"])
+    recipients: Annotated[tuple[Address, ...], CommaSeparated] = Field(
+        min_length=1,
+        max_length=100,
+        description="Who gets the message. They do not see each other's addresses.",
+        examples=[["me@example.org"]],
+    )
+    timeout: Timeout = 30
+
+    @field_validator("url")
+    @classmethod
+    def _smtp_url(cls, value: str) -> str:
+        parts = urlsplit(value)
+        if parts.scheme not in ("smtp", "smtps") or not parts.hostname or parts.port == 0:
+            raise ValueError("must be a URL that starts with smtp:// or smtps://")
+        if "@" in parts.netloc:
+            raise ValueError("must hold no login: set username and password instead")
+        return value
+
+    @model_validator(mode="after")
+    def _whole_login(self) -> Self:
+        if (self.username is None) != (self.password is None):
+            raise ValueError("give both username and password, or neither")
+        if self.username and not self.username.isascii():
+            raise ValueError("username must be ASCII")
+        return self
+
+
+ChannelSettings = Annotated[
+    ConsoleSettings | MastodonSettings | XSettings | BlueskySettings | EmailSettings,
+    Field(discriminator="kind"),
+]

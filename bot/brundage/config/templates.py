@@ -1,0 +1,87 @@
+"""The `[channels.NAME.templates]` sections: the wording of posts."""
+
+from collections.abc import Callable
+from string import Formatter
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from brundage.config.base import Section
+
+# The room that each placeholder needs when it is as short as composing can make it.
+_LEAST_ROOM = {
+    "feed": 30, "date": 58, "week": 29, "read": 7, "chosen": 3, "number": 3, "total": 3,
+    "title": 40, "terms": 40, "term": 40, "link": 38, "authors": 0, "code": 0, "reason": 0,
+    "score": 4, "category": 18, "count": 6, "usual": 6, "period": 20,
+}  # fmt: skip
+
+
+def placeholders(template: str) -> list[str]:
+    return [name for _, name, _, _ in Formatter().parse(template) if name is not None]
+
+
+def _takes(required: str, optional: str) -> AfterValidator:
+    allowed = [*required.split(), *optional.split()]
+    known = ", ".join(f"{{{name}}}" for name in allowed)
+
+    def check(template: str) -> str:
+        try:
+            pieces = list(Formatter().parse(template))
+        except ValueError:
+            raise ValueError(f"has a brace without its pair; it may use {known}") from None
+        for words, name, style, conversion in pieces:
+            if "{" in words or "}" in words or style or conversion:
+                raise ValueError(f"a placeholder is a bare name in single braces: {known}")
+            if name is not None and name not in allowed:
+                raise ValueError(f"{{{name}}} is not a placeholder here; it may use {known}")
+        for name in required.split():
+            if name not in placeholders(template):
+                raise ValueError(f"must use {{{name}}}")
+        return template.replace("\r\n", "\n").strip()
+
+    return AfterValidator(check)
+
+
+class Templates(Section):
+    """The wording of one channel's posts; every kind of channel has this table.
+
+    A line whose placeholders are all empty, or left out for lack of room, is left out whole.
+    """
+
+    opening: Annotated[str, _takes("date", "feed read chosen title link")] = Field(
+        "{feed}, {date}: {chosen} of {read} new papers.\n\nTop pick: {title}",
+        description="A day's first post. It needs {date}, and may use {feed}, {read}, {chosen} "
+        "and the best paper's {title} and {link}.",
+    )
+    paper: Annotated[
+        str, _takes("title link", "number total authors code reason score category")
+    ] = Field(
+        "{number}/{total} {title}\n{authors}\n{link}\nCode: {code}\nWhy: {reason}",
+        description="One paper. It needs {title} and {link}, and may use {number}, {total}, "
+        "{authors}, {code}, {reason}, {score} and {category}.",
+    )
+    weekly_opening: Annotated[str, _takes("week", "feed read terms")] = Field(
+        "{feed}, {week}. Rising in the titles of {read} new papers:\n\n{terms}",
+        description="The first post of a week's buzzwords. It needs {week}, and may use {feed}, "
+        "{read} and {terms}.",
+    )
+    weekly_quiet: Annotated[str, _takes("week", "feed read")] = Field(
+        "{feed}, {week}. Nothing rose: no term stood out from its usual share in the titles of "
+        "{read} new papers.",
+        description="The only post of a week in which nothing rose. It needs {week}, and may use "
+        "{feed} and {read}.",
+    )
+    term: Annotated[str, _takes("term", "number total count usual period title link")] = Field(
+        "{number}/{total} “{term}”: {count} titles {period}, usually {usual}.\n"
+        "For example: {title}\n{link}",
+        description="One buzzword. It needs {term}, and may use {number}, {total}, {count}, "
+        "{usual}, {period} and an example paper's {title} and {link}.",
+    )
+
+    def check_room(self, length: Callable[[str], int], limit: int) -> None:
+        fillers = {name: "x" * room for name, room in _LEAST_ROOM.items()}
+        for name, template in self:
+            if (excess := length(template.format_map(fillers)) - limit) > 0:
+                raise ValueError(
+                    f"templates.{name} is {excess} characters too long to fit in a post of {limit}"
+                )
