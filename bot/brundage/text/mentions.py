@@ -25,6 +25,9 @@ _LEAD_INS = (
     r"(?:huggingface\.co|hf\.co|arxiv-vanity\.com)/papers/",
     r"(?:scirate\.com|papers\.cool)/arxiv/",
     r"arxiv(?:\.org)?(?:[\s_-]{0,3}(?:e-?prints?|preprint|id))?[^a-z0-9]{0,5}(?:abs/)?",
+    r'eprint ?= ?[{"]',
+    # An old id names its archive, which is context enough.
+    rf"(?<![/.-])(?={_OLD_ID})",
     r"corr\W{1,4}(?:vol\W{1,3})?abs/",
 )
 _MENTION = re.compile(
@@ -33,18 +36,17 @@ _MENTION = re.compile(
     r"|journals/corr/abs-(?P<dblp>\d{4}-\d{4,5})(?!\d)",
     re.ASCII | re.IGNORECASE,
 )
-_HINTS = ("xiv", "ar5iv", "papers", "corr")
+_HINT = re.compile(r"\d{4}[.-]?\d{3}")
 _BARE = re.compile(rf"({ID_PATTERN})(?:v\d+)?(?:\.pdf)?(?:\s*\[[\w., -]+\])?", re.ASCII | re.I)
-_FIRST_MONTH, FIRST_FIVE_DIGIT_MONTH = "0704", "1501"
+_FIRST_OLD_MONTH, _FIRST_MONTH, FIRST_FIVE_DIGIT_MONTH = "9101", "0704", "1501"
 
 
 def mentioned_ids(text: str) -> list[str]:
     """Ids in links, arXiv's DOIs and citations such as `arXiv:1706.03762`, each once, in order."""
-    text = text.lower()
-    if not any(hint in text for hint in _HINTS):
-        return []
     # Redirects quote their target; JSON, TeX and Markdown escape its punctuation.
     plain = unquote(text).replace("\\", "")
+    if not _HINT.search(plain):
+        return []
     found = (_issued(_spelled(match)) for match in _MENTION.finditer(plain))
     return list(dict.fromkeys(filter(None, found)))
 
@@ -70,8 +72,10 @@ def _spelled(match: re.Match[str]) -> str:
 def _issued(text: str) -> str | None:
     """The id, if arXiv could have issued it. A link cut short leaves too few digits."""
     paper_id = canonical_id(text)
-    if paper_id is None or "/" in paper_id:
-        return paper_id
+    if paper_id is None:
+        return None
+    if "/" in paper_id:
+        return None if _FIRST_MONTH <= paper_id[-7:-3] < _FIRST_OLD_MONTH else paper_id
     month, number = paper_id.split(".")
     digits = 5 if month >= FIRST_FIVE_DIGIT_MONTH else 4
     return paper_id if month >= _FIRST_MONTH and len(number) == digits and int(number) else None

@@ -15,6 +15,7 @@ from brundage.text.cleaning import one_line
 MEGABYTE = 1024**2
 MOST_BYTES_HELD = 128 * MEGABYTE
 MOST_BYTES_STREAMED = 2048 * MEGABYTE
+MOST_LINES = 2_000_000
 _CHUNK_BYTES = 64 * 1024
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
@@ -62,7 +63,10 @@ class Document:
     @cached_property
     def text(self) -> str:
         refuse_if_larger(self.name, self.size, MOST_BYTES_HELD)
-        return _tidied("".join(self.chunks()))
+        text = _tidied("".join(self.chunks()))
+        if text.count("\n") > MOST_LINES:
+            raise InputError(f"{self.name} has over {MOST_LINES:,} lines. Export it in parts.")
+        return text
 
     def skip(self, place: str, cause: str) -> None:
         self.problems.append(one_line(f"{self.name}, {place}: {cause}"))
@@ -75,8 +79,7 @@ class Document:
 def refuse_if_larger(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise InputError(
-            f"{name} holds {size / MEGABYTE:,.0f} MB, and the limit is {limit // MEGABYTE:,} MB. "
-            "Export it in parts."
+            f"{name} is over its limit of {limit // MEGABYTE:,} MB. Export it in parts."
         )
 
 

@@ -77,7 +77,7 @@ def _documents(path: Path) -> Iterator[Document]:
         if magic.startswith(_ZIP):
             yield from _within_limits(path, _zip_members(path), limit)
         elif magic.startswith(_GZIP):
-            yield from _within_limits(path, _tar_members(path), limit)
+            yield from _within_limits(path, _tar_members(path, limit), limit)
         else:
             refuse_if_larger(str(path), size, MOST_BYTES_STREAMED)
             yield Document(str(path), size, partial(_open, path))
@@ -138,12 +138,14 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     return archive.open(member)
 
 
-def _tar_members(path: Path) -> Iterator[Document]:
+def _tar_members(path: Path, limit: int) -> Iterator[Document]:
+    # A tar has no index, so all of it counts towards the limit, wanted or not.
+    with gzip.open(path) as unpacked:
+        while unpacked.read(MEGABYTE):
+            refuse_if_larger(f"Unpacked, {path}", unpacked.tell(), limit)
     wanted = _wanted_members()
     with tarfile.open(path, "r:gz") as archive:
         for member in archive:
-            # A tar has no index: passing a member means unpacking it.
-            refuse_if_larger(f"Unpacked, {path}", member.offset + member.size, MOST_BYTES_STREAMED)
             if member.isfile() and wanted.search(member.name):
                 yield Document(
                     f"{path}/{member.name}", member.size, partial(_untar, archive, member)

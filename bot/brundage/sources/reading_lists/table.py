@@ -13,13 +13,15 @@ from brundage.text.mentions import named_ids
 _SEPARATORS = ",;\t|"
 _ROWS_SEARCHED_FOR_HEADER = 30
 
+Rows = list[tuple[int, list[str]]]  # Each with the number of its last line.
+
 
 @dataclass(frozen=True)
 class Table:
-    """`columns` are in lower case, with spaces between words; none if the file has no header."""
+    """`columns` are the header's names as lower-case letters and digits; there may be none."""
 
     columns: list[str]
-    rows: list[tuple[int, list[str]]]  # Each with the number of its last line.
+    rows: Rows
 
     def records(self) -> Iterator[dict[str, str]]:
         return (dict(zip(self.columns, cells, strict=False)) for _, cells in self.rows)
@@ -33,9 +35,7 @@ def read_table(document: Document, is_column: Callable[[str], object]) -> Table:
     separator = max(guesses, key=lambda mark: (guesses[mark][0], sample.count(mark)))
     known, position = guesses[separator]
     rows = list(_rows(document.text, separator))
-    for line, cells in rows:
-        if _swallowed_rows(cells, separator, len(rows[position][1])):
-            document.skip(f"above line {line}", "a quotation mark is never closed.")
+    _report_open_quotes(document, rows, len(rows[position][1]) if known else 0)
     if not known:
         return Table([], rows)
     return Table([_column_name(cell) for cell in rows[position][1]], rows[position + 1 :])
@@ -62,16 +62,13 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             yield reader.line_num, cells
 
 
-def _swallowed_rows(cells: list[str], separator: str, width: int) -> bool:
-    """Whether a cell runs on over what look like further rows."""
-    if "\n" not in cells[-1]:
-        return False
-    return (
-        width > 1
-        and cells[-1].rpartition("\n")[2].count(separator) == width - 1
-        and any(named_ids(part) for part in cells[-1].rpartition("\n")[2].split(separator))
-    )
+def _report_open_quotes(document: Document, rows: Rows, width: int) -> None:
+    """A quotation mark that is never closed makes one cell of the rows that follow it."""
+    for line, cells in rows:
+        runs_to_the_end = line == rows[-1][0] and document.text.count('"') % 2
+        if (len(cells) < width or runs_to_the_end) and (breaks := "".join(cells).count("\n")):
+            document.skip(f"line {line - breaks}", "a quotation mark is never closed.")
 
 
 def _column_name(cell: str) -> str:
-    return " ".join(re.findall(r"[a-z0-9]+", cell.lower()))
+    return re.sub(r"[^a-z0-9]", "", cell.lower())

@@ -20,6 +20,7 @@ ARCHIVE_MEMBERS = None
 # From BibDesk, JabRef and Zotero. DBLP's `timestamp` is the date of its own record.
 _DATE_FIELDS = ("date-added", "dateadded", "creationdate", "added-at", "urldate")
 _COMMENTED_OUT = re.compile(r"^[ \t]*%.*(?:@\w+\s*\{|=).*$", re.MULTILINE)
+_WITHOUT_COMMA = re.compile(r'(?<=[}"\d])(?=[ \t]{0,20}\n[ \t]{0,40}[\w-]{1,30}[ \t]{0,40}=)')
 # EndNote writes entries that have no key.
 _WITHOUT_KEY = re.compile(
     r"(@(?!string|comment)\w{1,30} ?\{)(?=\s{0,40}\w{1,30} *=)", re.IGNORECASE
@@ -28,7 +29,7 @@ _WITHOUT_KEY = re.compile(
 
 def read(document: Document) -> Iterator[Reference]:
     entries = [
-        {field.key.lower(): _plain(str(field.value)) for field in entry.fields}
+        {_last_word(field.key): _plain(str(field.value)) for field in entry.fields}
         for entry in _entries(document)
     ]
     written = [next(filter(None, map(entry.get, _DATE_FIELDS)), "") for entry in entries]
@@ -44,7 +45,7 @@ def _entries(document: Document) -> Iterator["Entry"]:
     # It would log each bad entry a second time, without the file's name.
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     text = _WITHOUT_KEY.sub(r"\1key,", _COMMENTED_OUT.sub("", document.text))
-    for block in parse_string(text).blocks:
+    for block in parse_string(_WITHOUT_COMMA.sub(",", text)).blocks:
         # A key or field that is repeated, as in files joined by hand, spoils nothing here.
         usable = block
         while isinstance(usable, ParsingFailedBlock) and usable.ignore_error_block:
@@ -53,7 +54,12 @@ def _entries(document: Document) -> Iterator["Entry"]:
             yield usable
         elif isinstance(usable, ParsingFailedBlock):
             line = (block.start_line or 0) + 1
-            document.skip(f"line {line}", "this entry has an unclosed brace or a missing comma.")
+            document.skip(f"line {line}", "this entry has an unclosed brace or stray text.")
+
+
+def _last_word(key: str) -> str:
+    """The parser takes a remark after the field before as part of this one's name."""
+    return re.split(r"\s", key.lower())[-1]
 
 
 def _plain(value: str) -> str:

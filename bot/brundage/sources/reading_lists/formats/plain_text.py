@@ -12,7 +12,7 @@ SUFFIXES = (".txt", ".md", ".markdown", ".org")
 ARCHIVE_MEMBERS = None
 
 _BULLET = re.compile(r"^(?:[-*+•>|]\s*|\d{1,4}[.)]\s+|\[[ xX]?\]\s*){1,4}")
-_BETWEEN_WORDS = re.compile(r"[\s,;|\ufffd]+")
+_BETWEEN_WORDS = re.compile(r"[\s,;\ufffd]+")
 _WRAPPING = "[]()<>\"'`*_:.“”‘’"
 _DAY = re.compile(r"(?<![\w/.-])\d{4}-\d\d-\d\d(?!\d)")
 _LINK_TEXT = re.compile(r"\[([^\[\]]{1,400})\]\(")
@@ -25,7 +25,8 @@ def read(document: Document) -> Iterator[Reference]:
         line = _BULLET.sub("", whole_line.strip())
         written_day = _DAY.search(line)
         day = parse_day(written_day[0]) if written_day else None
-        if ids := dict.fromkeys([*_leading_ids(_DAY.sub("", line)), *mentioned_ids(line)]):
+        bare = [key for cell in _DAY.sub("", line).split("|") for key in _leading_ids(cell)]
+        if ids := dict.fromkeys([*bare, *mentioned_ids(line)]):
             yield from (Reference(paper_id, day) for paper_id in ids)
         elif _LIKE_AN_ID.fullmatch(line):
             document.skip(f"line {number}", f"{line[:80]} is not a whole arXiv id.")
@@ -35,7 +36,7 @@ def read(document: Document) -> Iterator[Reference]:
 
 
 def _leading_ids(line: str) -> Iterator[str]:
-    """Bare ids that open a line. Further into a sentence, such a number may be anything."""
+    """Bare ids that open a line or a table's cell. Further on, such a number may be anything."""
     for word in filter(None, _BETWEEN_WORDS.split(line)):
         if paper_id := bare_id(word.strip(_WRAPPING)):
             yield paper_id

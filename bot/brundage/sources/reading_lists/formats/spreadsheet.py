@@ -12,12 +12,10 @@ SIGNATURE = re.compile(r'\A"?(?:link|url|id)"?[,;\t] ?"?(?:date|time)\b', re.IGN
 SUFFIXES = (".csv", ".tsv")
 ARCHIVE_MEMBERS = None
 
-_PAPER = re.compile(r"(?:(?:arxiv|paper|pdf) ?)?(?:id|link|url|number|identifier|eprint|doi|)s?")
-_TITLE = re.compile(r"(?:(?:paper|document|article) )?title|name|paper")
+_PAPER = re.compile(r"\w*arxiv\w*|papers?|(?:paper|pdf)?(?:id|link|url|identifier|eprint|doi)s?")
+_TITLE = re.compile(r"(?:paper|document|article)?title|name|paper")
 _AUTHORS = re.compile(r"authors?")
-_ADDED = re.compile(
-    r"(?:(?:date|time) ?)?(?:added|picked|saved|read|created)(?: (?:on|at|date|time))?"
-)
+_ADDED = re.compile(r"(?:date|time)?(?:added|picked|saved|created)(?:on|at|date|time)?|dateread")
 _DATE = re.compile(r"date|day|time|timestamp|datetime|when")
 _LIKED = re.compile(r"liked?")
 _ABSTRACT = re.compile(r"abstract|summary|references")
@@ -28,10 +26,9 @@ _MEANT_AS_ID = re.compile(r"arxiv\.org/(?:abs|pdf)/|^arxiv:|^\d{3,4}\.\d+$", re.
 
 
 def read(document: Document) -> Iterator[Reference]:
-    table = read_table(document, lambda name: name and any(p.fullmatch(name) for p in _KNOWN))
+    table = read_table(document, lambda name: any(p.fullmatch(name) for p in _KNOWN))
     paper, title, authors, added, dated, liked, abstract = (
-        [n for n, name in enumerate(table.columns) if name and pattern.fullmatch(name)]
-        for pattern in _KNOWN
+        [n for n, name in enumerate(table.columns) if pattern.fullmatch(name)] for pattern in _KNOWN
     )
     written_days = [
         _first(cells, (added or dated)[:1]) if table.columns else _any_date(cells)

@@ -9,22 +9,22 @@ from brundage.sources.reading_lists.document import Document, Reference
 from brundage.sources.reading_lists.table import read_table
 
 SIGNATURE = re.compile(
-    r"^(?=.*[,;\t])(?=.*\bitem.type\b)(?=.*\b(?:date.added|publication.(?:title|year))\b)(?![\[{])",
+    r"^(?=.*[,;\t])(?=.*\bitem.?type\b)(?=.*\b(?:date.?added|publication.?(?:title|year))\b)(?![\[{])",
     re.IGNORECASE | re.MULTILINE,
 )
 SUFFIXES = ()
 ARCHIVE_MEMBERS = None
 
-_COLUMNS = {"key", "item type", "title", "url", "doi", "extra", "date added", "publication title"}
+_COLUMNS = {"key", "itemtype", "title", "url", "doi", "extra", "dateadded", "publicationtitle"}
 
 
 def read(document: Document) -> Iterator[Reference]:
     rows = list(read_table(document, _COLUMNS.__contains__).records())
-    days = parse_days(document, (row.get("date added", "") for row in rows))
+    days = parse_days(document, (row.get("dateadded", "") for row in rows))
     for row in rows:
         yield Reference(
             _paper_id(row),
-            days[row.get("date added", "")],
+            days[row.get("dateadded", "")],
             row.get("title", ""),
             row.get("author", ""),
         )
@@ -36,9 +36,9 @@ def _paper_id(row: dict[str, str]) -> str | None:
 
     # Notes are the reader's own annotations, and cite other papers.
     return own_id(
-        addresses=cells("url", "doi", "link attachments"),
-        venues=cells("publication title", "publisher", "archive", "library catalog", "title"),
-        numbers=cells("number", "archive location", "volume", "pages"),
+        addresses=cells("url", "doi", "linkattachments"),
+        venues=cells("publicationtitle", "publisher", "archive", "librarycatalog", "title"),
+        numbers=cells("number", "archivelocation", "volume", "pages"),
         notes=cells("extra"),
-        files=cells("file attachments", "title"),
+        files=cells("fileattachments", "title"),
     )
