@@ -127,7 +127,7 @@ class EmailSettings(_Channel):
     kind: Literal["email"] = Field("email", description="The kind of channel.")
     url: str = Field(
         description="The mail server: smtp://HOST for STARTTLS (port 587), or smtps://HOST for "
-        "TLS (port 465). Only a server on loopback may go without TLS.",
+        "TLS (port 465). Only a server on loopback with no login may go without TLS.",
         examples=["smtp://mail.example.org:587"],
     )
     username: Text | None = Field(

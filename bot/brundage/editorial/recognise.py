@@ -27,7 +27,10 @@ class Recognised:
 
 
 def find_sent(message: Message, parent_id: str | None, seen: Sequence[Seen]) -> Seen | None:
-    return next(iter(_matches(message, [p for p in seen if p.parent_id == parent_id])), None)
+    """The parent may have changed since the attempt, so the same words count anywhere."""
+    siblings = [post for post in seen if post.parent_id == parent_id]
+    same = [post for post in seen if _wording(post.text) == _wording(message.text)]
+    return next(iter(_matches(message, siblings) + same), None)
 
 
 def recognise(

@@ -167,8 +167,11 @@ class _Pass(threading.Thread):
     def _report_held(self, waiting: list[Post]) -> None:
         for post in waiting:
             if post.state is State.HELD:
+                which = str(post.id)
+                if not post.checked:
+                    which = f"--edition {post.edition_id} --channel {post.channel}"
                 self.report.problems.append(
                     f"post {post.id} is held: {post.detail}. If it did not go out, "
                     f"run `brundage outbox retry {post.id}`; if it did, "
-                    f"`brundage outbox drop {post.id}`."
+                    f"`brundage outbox drop {which}`."
                 )

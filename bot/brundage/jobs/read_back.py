@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from itertools import islice
 
-from brundage.channels.base import Channel, Outgoing, Unreadable
+from brundage.channels.base import Channel, ChannelError, Outgoing, Paused, RateLimited, Unreadable
 from brundage.domain import WeeklyEdition
 from brundage.editorial.compose import Message
 from brundage.editorial.recognise import Recognised, Seen, find_sent, recognise
@@ -50,22 +50,35 @@ class ReadBack:
             state, restored = channel_state(tx, self.name), restored_at(tx)
             newest = newest_remote_id(tx, self.name)
         after_restore = restored is not None and earliest <= restored
-        in_doubt = after_restore or earliest <= (state.known_since or now)
+        in_doubt = after_restore or state.known_since is None or earliest < state.known_since
         try:
             seen = self._strangers(earliest, None if in_doubt else newest)
-        except Unreadable as error:
-            if after_restore:
-                raise CannotTell(f"it may have gone out before the restore, and {error}") from None
-            if self.channel.keeps_history and newest is None and not self.channel.is_unused():
-                raise CannotTell(
-                    f"this database is new to the account, which may have the thread, and {error}"
-                ) from None
-            seen = []
+        except (RateLimited, Paused):
+            raise
+        except ChannelError as error:
+            self._insist(error, in_doubt, after_restore, is_first=newest is None)
+            return Recognised(known, set())
         found = recognise(messages, known, seen)
-        if state.known_since is None or found.covered - known.keys() or found.out != known:
+        was_behind = found.out != known or bool(found.covered - known.keys())
+        if was_behind or in_doubt:
+            since = now if seen else earliest
             with self.context.db.write() as tx:
-                save_channel_state(tx, replace(state, known_since=now))
+                save_channel_state(tx, replace(state, known_since=since))
         return found
+
+    def _insist(
+        self, error: ChannelError, in_doubt: bool, after_restore: bool, is_first: bool
+    ) -> None:
+        """Raise unless a thread may go out although the account could not be read."""
+        unreadable = isinstance(error, Unreadable)
+        if after_restore and unreadable:
+            raise CannotTell(f"it may have gone out before the restore, and {error}")
+        if not (in_doubt and self.channel.keeps_history) or self.channel.is_unused():
+            return
+        if not unreadable:
+            raise error
+        if is_first:
+            raise CannotTell(f"it may have gone out from an earlier database, and {error}")
 
     def _strangers(self, since: datetime, after_id: str | None) -> list[Seen]:
         """The account's posts that the outbox has no record of, oldest first."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Any
 
@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, delete, insert, select, update
 
 from brundage.domain import Image
 from brundage.store.database import Transaction
+from brundage.store.tables.editions import editions
 from brundage.store.tables.outbox import edition_images, posts
 
 
@@ -108,6 +109,13 @@ def find_posts(
     order = (posts.c.edition_id.desc(), posts.c.channel.desc(), posts.c.position.desc())
     rows = tx.execute(select(posts).where(*conditions).order_by(*order).limit(limit)).all()
     return [Post(**{**row._asdict(), "state": State(row.state)}) for row in reversed(rows)]
+
+
+def edition_labels(tx: Transaction, ids: Collection[int]) -> dict[int, tuple[str, str, date]]:
+    """Each edition's feed, kind and day."""
+    query = select(editions.c.id, editions.c.feed, editions.c.kind, editions.c.day)
+    rows = tx.execute(query.where(editions.c.id.in_(ids)))
+    return {row.id: (row.feed, row.kind, row.day) for row in rows}
 
 
 def channels_with_work(tx: Transaction) -> list[str]:
