@@ -9,7 +9,8 @@ from statistics import median
 
 from brundage.domain import Image, Rise, WeeklyEdition
 from brundage.jobs.context import Context
-from brundage.jobs.term_counts import catch_up
+from brundage.jobs.long_view import refresh_long_view
+from brundage.jobs.recount import catch_up
 from brundage.jobs.weekly_due import last_complete_week, settle, weeks_due
 from brundage.store.editions import find_editions
 from brundage.store.papers import get_papers, papers_per_day
@@ -41,6 +42,8 @@ def run_weekly(
     with context.db.waiting_for("weekly", context.clock.sleep):
         edition = _publish_week(context, monday_of(day)) if day else _publish_due_weeks(context)
     deliver(context)
+    if not day:
+        refresh_long_view(context, if_old=True)
     return edition
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import delete, func, insert, select
 
 from brundage.store.database import Transaction, put
 from brundage.store.tables.papers import paper_days, papers
-from brundage.store.tables.terms import term_blocks, term_weeks, term_years
+from brundage.store.tables.terms import term_blocks, term_weeks, term_years, title_models
 from brundage.trends.index import BLOCK_SIZE, Block, Text
 from brundage.trends.tally import Tally
 from brundage.trends.weeks import monday_of, sunday_of
@@ -27,6 +27,10 @@ class StaleWeek:
     papers: int
     revision: int
     counted_papers: int
+
+    @property
+    def growth(self) -> int:
+        return abs(self.papers - self.counted_papers)
 
 
 def stale_weeks(tx: Transaction, field: Field, first: date, last: date) -> list[StaleWeek]:
@@ -57,6 +61,16 @@ def texts_of_week(tx: Transaction, field: Field, week: date) -> Iterator[Sequenc
         .order_by(papers.c.day, papers.c.id)
     )
     return tx.execute(query.execution_options(yield_per=BLOCK_SIZE)).partitions()
+
+
+def texts_of(tx: Transaction, field: Field, ids: Sequence[str]) -> list[str]:
+    query = select(papers.c[field]).where(papers.c.id.in_(ids)).order_by(papers.c.id)
+    return list(tx.scalars(query))
+
+
+def latest_titles(tx: Transaction, last: date, most: int) -> list[str]:
+    query = select(papers.c.title).where(papers.c.day <= last)
+    return list(tx.scalars(query.order_by(papers.c.day.desc(), papers.c.id.desc()).limit(most)))
 
 
 def save_week(tx: Transaction, field: Field, stale: StaleWeek, blocks: Iterable[Block]) -> None:
@@ -113,3 +127,11 @@ def save_tally(
         terms=tally.terms.astype("<u8").tobytes(),
         counts=tally.counts.astype("<i4").tobytes(),
     )
+
+
+def get_title_model(tx: Transaction, source: str) -> bytes | None:
+    return tx.scalar(select(title_models.c.model).filter_by(source=source))
+
+
+def save_title_model(tx: Transaction, source: str, model: bytes) -> None:
+    put(tx, title_models, source=source, model=model)

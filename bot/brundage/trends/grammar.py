@@ -31,22 +31,17 @@ _FILLERS = frozenset(
         "abstract student technical"
     )
 )
+EMPTY_WORDS = _LINKS | _FILLERS
 
 
 def is_empty_talk(term: Term) -> bool:
     """`via`, `towards a`, `a comprehensive survey`."""
-    return all(word in _LINKS or word in _FILLERS or word.isdecimal() for word in term)
-
-
-def core_of(term: Term) -> Term:
-    """The term without the linking words at its ends."""
-    kept = [place for place, word in enumerate(term) if word not in _LINKS]
-    return term[kept[0] : kept[-1] + 1] if kept else ()
+    return all(word in EMPTY_WORDS or word.isdecimal() for word in term)
 
 
 def has_loose_end(term: Term, titles: Sequence[str]) -> bool:
     """`transformers for` and `based on diffusion`, but not `in-context` or `virtual try-on`."""
-    if core_of(term) == term:
+    if _LINKS.isdisjoint((term[0], term[-1])):
         return False
     if "based" in (term[0], term[-1]):
         return True

@@ -32,7 +32,7 @@ _TITLE_BITS = 14
 BLOCK_SIZE = 1 << _TITLE_BITS
 _KEY_BITS = np.uint64(2**64 - BLOCK_SIZE)
 _MIX = 0x9E3779B97F4A7C15
-_SIEVE_BITS = 18
+_SLOT_BITS = 19
 
 
 def key_of(term: Term) -> int:
@@ -55,26 +55,30 @@ def _hash(word: str) -> int:
 
 
 class Wanted:
-    """Terms to look for, with a sieve that spares most of the searching."""
+    """Terms to look for, with a table by their leading bits that spares most of the searching."""
 
     def __init__(self, keys: Keys | Sequence[int]) -> None:
-        self.keys: Keys = np.asarray(keys, np.uint64)
-        self._order = np.argsort(self.keys)
-        self._sorted = self.keys[self._order]
-        self._sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
-        self._sieve[self._slots(self.keys)] = True
+        given = np.asarray(keys, np.uint64)
+        self._order = np.argsort(given)
+        self._sorted = given[self._order]
+        self._is_taken = np.zeros(1 << _SLOT_BITS, np.bool_)
+        self._is_taken[self._slots(given)] = True
+        self._holder = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._holder[self._slots(self._sorted)] = np.arange(len(given))
 
     def among(self, hashes: Keys) -> tuple[Numbers, Numbers]:
         """The places in `hashes` that hold a wanted term, and that term's number."""
-        places = np.flatnonzero(self._sieve.take(self._slots(hashes)))
-        keys = hashes[places] & _KEY_BITS
-        nearest = np.searchsorted(self._sorted, keys).clip(max=len(self._sorted) - 1)
-        found = self._sorted[nearest] == keys
-        return places[found], self._order[nearest[found]]
+        slots = self._slots(hashes)
+        places = np.flatnonzero(self._is_taken.take(slots))
+        keys, guesses = hashes.take(places) & _KEY_BITS, self._holder.take(slots.take(places))
+        wrong = np.flatnonzero(self._sorted.take(guesses) != keys)
+        guesses[wrong] = np.searchsorted(self._sorted[:-1], keys[wrong])
+        found = self._sorted.take(guesses) == keys
+        return places[found], self._order.take(guesses[found])
 
     @staticmethod
     def _slots(hashes: Keys) -> Numbers:
-        return (hashes >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)
+        return (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,11 @@ class Block:
         listing: Numbers = self._titles[1]
         return listing
 
+    @property
+    def weekday_of_title(self) -> Numbers:
+        weekdays: Numbers = self._titles[0]
+        return weekdays
+
     def count_listings(self, chosen: Mask | None = None) -> dict[str, int]:
         listings = self.listing_of_title if chosen is None else self.listing_of_title[chosen]
         sizes = np.bincount(listings, minlength=len(self.listings))
@@ -132,13 +141,16 @@ class Block:
         return np.array([wanted(listing) for listing in self.listings])[self.listing_of_title]
 
     def between(self, first: date, last: date) -> Mask:
-        weekdays: Numbers = self._titles[0]
+        weekdays = self.weekday_of_title
         return (weekdays >= (first - self.week).days) & (weekdays <= (last - self.week).days)
 
     def terms(self, chosen: Mask | None = None) -> Keys:
         """The key of every term, once for each chosen title that holds it."""
         hashes, titles = self._hashes(), self._title_of_word()
-        is_word = hashes != 0 if chosen is None else (hashes != 0) & chosen[titles]
+        if chosen is not None and not chosen.all():
+            kept = np.flatnonzero(chosen.take(titles))
+            hashes, titles = hashes.take(kept), titles.take(kept)
+        is_word = hashes != 0
         whole, pairs = is_word, []
         for size, phrases in enumerate(_phrases(hashes)):
             if size:

@@ -3,8 +3,11 @@
 from difflib import get_close_matches
 from functools import lru_cache
 
+import numpy as np
+
 from brundage.errors import InputError
 from brundage.text.categories import GROUP_OF_ARCHIVE, canonical_category
+from brundage.trends.index import Block, Mask
 
 TOPICS = tuple(sorted(set(GROUP_OF_ARCHIVE.values())))
 # Archives of the 1990s, which the oldest papers still name.
@@ -28,6 +31,17 @@ def subject_or_topic(name: str) -> str:
     nearest = get_close_matches(name.lower().partition(".")[0], GROUP_OF_ARCHIVE, 1)
     hint = f"Did you mean {nearest[0]}?" if nearest else f"The topics are {', '.join(TOPICS)}."
     raise InputError(f"{name!r} is not an arXiv topic or a subject such as cs.LG. {hint}")
+
+
+def in_topic(topic: str, block: Block) -> Mask:
+    """Which titles belong to a topic, archive or subject. All belong to the empty one."""
+    if not topic:
+        return np.ones(len(block), np.bool_)
+    return block.listed(lambda listing: topic in names_in(listing))
+
+
+def topics_in(listing: str) -> frozenset[str]:
+    return names_in(listing).intersection(TOPICS)
 
 
 @lru_cache(maxsize=1 << 15)

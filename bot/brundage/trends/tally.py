@@ -1,6 +1,6 @@
 """How many titles hold each of the commoner terms of a long stretch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -47,3 +47,12 @@ class Tally:
         sums = np.bincount(place, np.concatenate([self.counts, counts[repeated]])).astype(np.int64)
         kept = np.sort(np.argsort(-sums, kind="stable")[:_MOST_TERMS_KEPT])
         return type(self)(papers, terms[kept], sums[kept])
+
+
+def commonest_terms(tallies: Sequence[Tally], most: int) -> Keys:
+    """Those with the highest count in any one tally."""
+    order = np.argsort(-np.concatenate([tally.counts for tally in tallies]), kind="stable")
+    every = np.concatenate([tally.terms for tally in tallies])[order]
+    terms, first_places = np.unique(every, return_index=True)
+    commonest: Keys = terms[np.sort(np.argsort(first_places)[:most])]
+    return commonest

@@ -1,50 +1,69 @@
-"""The picture in the weekly thread: one row of bars for each term, in type that suits a phone."""
+"""The picture in the weekly thread: a row of bars for each term, in type that suits a phone.
 
+It is drawn with Pillow, because importing matplotlib takes longer than finding the buzzwords.
+"""
+
+import io
 from datetime import date, timedelta
+from functools import cache
+from importlib.metadata import distribution
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from PIL import Image as Picture
+from PIL import ImageDraw, ImageFont
 
 from brundage.domain import Image, Rise, WeeklyEdition
-from brundage.trends.drawing import ACCENT, FAINT, INK, house_style, rendered, shortened
+from brundage.trends.drawing import ACCENT, FAINT, INK, shortened
 
-# In inches. A phone shows the picture at about its real size.
-_WIDTH, _MARGIN, _HEADING, _ROW, _BARS, _FOOT = 4.0, 0.2, 0.62, 1.0, 0.5, 0.25
-_DOTS_PER_INCH = 270
+# In pixels. A phone shows about three of them in each of its points.
+_WIDTH, _MARGIN, _HEADING, _CAPTION, _BARS, _FOOT = 1080, 54, 160, 150, 120, 76
+_TEXT, _TITLE, _DASH = 38, 44, 10
 _PAST = "#aab4bf"
 _LONGEST_ALT_TEXT = 1000  # X's limit, which is the lowest.
 
 
 def weekly_chart(edition: WeeklyEdition) -> Image:
-    row = _ROW + 0.8 / len(edition.rises) ** 2
+    row = _CAPTION + _BARS + 220 // len(edition.rises) ** 2
     height = _HEADING + row * len(edition.rises) + _FOOT
-    with house_style(font_size=10):
-        figure = Figure((_WIDTH, height), _DOTS_PER_INCH)
-        left, inches = _MARGIN / _WIDTH, 1 / height
-        heading = f"Rising on arXiv, week of {_day(edition.day)}"
-        figure.text(left, 1 - 0.3 * inches, heading, size=11.5, weight="bold")
-        figure.text(left, 1 - 0.5 * inches, "Titles a week. Dashes mark the usual.", color=FAINT)
-        for place, rise in enumerate(edition.rises):
-            top = 1 - (_HEADING + place * row) * inches
-            name = shortened(rise.term, 32)
-            figure.text(left, top - 0.24 * inches, name, size=12, weight="bold", color=ACCENT)
-            figure.text(left, top - 0.43 * inches, _figures(rise))
-            bars = (row - _ROW + _BARS) * inches
-            _draw_bars(figure.add_axes((left, top - row * inches, 1 - 2 * left, bars)), rise)
-        first = edition.day - timedelta(weeks=len(edition.rises[0].curve) - 1)
-        figure.text(left, 0.07 * inches, _day(first), color=FAINT)
-        figure.text(1 - left, 0.07 * inches, _day(edition.day), color=FAINT, ha="right")
-        return Image(rendered(figure, "png"), _alt_text(edition))
+    picture = Picture.new("RGB", (_WIDTH, height), "white")
+    pen = ImageDraw.Draw(picture)
+    _write_title(pen, 40, f"Rising on arXiv, week of {_day(edition.day)}", INK)
+    pen.text((_MARGIN, 100), "Titles a week. Dashes mark the usual.", FAINT, _font(_TEXT))
+    for place, rise in enumerate(edition.rises):
+        top = _HEADING + place * row
+        _write_title(pen, top + 26, shortened(rise.term, 48), ACCENT)
+        pen.text((_MARGIN, top + 82), _figures(rise), INK, _font(_TEXT))
+        _draw_bars(pen, rise, top + _CAPTION, top + row)
+    first = edition.day - timedelta(weeks=len(edition.rises[0].curve) - 1)
+    foot = height - _FOOT + 14
+    pen.text((_MARGIN, foot), _day(first), FAINT, _font(_TEXT))
+    pen.text((_WIDTH - _MARGIN, foot), _day(edition.day), FAINT, _font(_TEXT), anchor="ra")
+    file = io.BytesIO()
+    picture.save(file, "png")
+    return Image(file.getvalue(), _alt_text(edition))
 
 
-def _draw_bars(axes: Axes, rise: Rise) -> None:
-    weeks = len(rise.curve)
-    colours = [ACCENT if week >= weeks - rise.weeks else _PAST for week in range(weeks)]
-    axes.bar(range(weeks), rise.curve, width=0.8, color=colours)
-    axes.axhline(rise.usual / rise.weeks, color=INK, linewidth=0.8, dashes=(3, 2), clip_on=False)
-    axes.text(weeks - 1, rise.curve[-1], f"{rise.curve[-1]:,}", ha="center", va="bottom")
-    axes.set(xlim=(-0.5, weeks - 0.5), ylim=(0, 1.05 * max(rise.curve)))
-    axes.set_axis_off()
+def _write_title(pen: ImageDraw.ImageDraw, top: int, text: str, colour: str) -> None:
+    room = (_WIDTH - 2 * _MARGIN) / _font(_TITLE, "-Bold").getlength(text)
+    pen.text((_MARGIN, top), text, colour, _font(int(_TITLE * min(1, room)), "-Bold"))
+
+
+def _draw_bars(pen: ImageDraw.ImageDraw, rise: Rise, top: int, bottom: int) -> None:
+    step, scale = (_WIDTH - 2 * _MARGIN) / len(rise.curve), (bottom - top) / max(rise.curve)
+    for week, count in enumerate(rise.curve):
+        left = _MARGIN + (week + 0.1) * step
+        colour = ACCENT if week >= len(rise.curve) - rise.weeks else _PAST
+        pen.rectangle((left, bottom - count * scale, left + 0.8 * step, bottom + 1), colour)
+    latest = (_WIDTH - _MARGIN - step / 2, bottom - rise.curve[-1] * scale - 6)
+    pen.text(latest, f"{rise.curve[-1]:,}", INK, _font(_TEXT), anchor="ms")
+    usual = bottom - rise.usual / rise.weeks * scale
+    for left in range(_MARGIN, _WIDTH - _MARGIN - _DASH, 2 * _DASH):
+        pen.line((left, usual, left + _DASH, usual), INK, 3)
+
+
+@cache
+def _font(size: int, weight: str = "") -> ImageFont.FreeTypeFont:
+    file = f"matplotlib/mpl-data/fonts/ttf/DejaVuSans{weight}.ttf"
+    return ImageFont.truetype(str(distribution("matplotlib").locate_file(file)), size)
 
 
 def _figures(rise: Rise) -> str:
