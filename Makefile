@@ -46,14 +46,14 @@ bench: $(INSTALLED_DEV) ## Time every command; takes about an hour and 30 GB of 
 $(PYTHON):
 	$(SYSTEM_PYTHON) -m venv .venv
 
-$(INSTALLED): pyproject.toml requirements.txt | $(PYTHON)
+$(INSTALLED): pyproject.toml requirements/base.txt | $(PYTHON)
 	@echo "Installing into .venv; the first time takes a minute or two." >&2
-	@$(PIP_INSTALL) -c requirements.txt -e .
+	@$(PIP_INSTALL) -c requirements/base.txt -e .
 	@touch $@
 
-$(INSTALLED_DEV): pyproject.toml requirements.txt | $(PYTHON)
+$(INSTALLED_DEV): pyproject.toml requirements/cnn.txt | $(PYTHON)
 	@echo "Installing the development tools into .venv; the first time takes a few minutes." >&2
-	@$(PIP_INSTALL) -c requirements.txt -e '.[dev,cnn]'
+	@$(PIP_INSTALL) -c requirements/cnn.txt -e '.[dev,cnn]'
 	@touch $@ $(INSTALLED)
 
 include $(wildcard make/*.mk)

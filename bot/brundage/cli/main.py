@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 # In the order of `--help`. Each module has a Typer named `app`.
 _COMMAND_MODULES = (
     "demo", "setup", "doctor", "daily", "weekly", "serve", "status", "papers", "picks", "train",
-    "models", "tune", "trends", "outbox", "backup", "site",
+    "retrain", "models", "tune", "trends", "outbox", "backup", "site",
 )  # fmt: skip
 
 app = typer.Typer(
