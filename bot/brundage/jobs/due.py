@@ -1,7 +1,10 @@
-"""Whether the daily job has anything to post. The idle service asks, so this imports little."""
+"""When the daily job has work. The idle service asks, so this imports little."""
 
 from brundage.jobs.context import Context
 from brundage.store.arrivals import due_for
+
+# The state key of the time, in seconds since the epoch, until which arXiv asked for a pause.
+PAUSED_UNTIL = "arxiv.paused_until"
 
 
 def has_due_papers(context: Context) -> bool:

@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from brundage.errors import ArxivError, ArxivRefused
 from brundage.jobs.arxiv import Arxiv, open_arxiv
 from brundage.jobs.context import Context
+from brundage.jobs.due import PAUSED_UNTIL
 from brundage.sources.arxiv.novelty import Cursor, advanced, may_be_new, new_papers
 from brundage.sources.arxiv.records import Submission, dated
 from brundage.sources.arxiv.schedule import HARVESTABLE, earliest_listing_day, latest_listing_day
@@ -19,8 +20,6 @@ from brundage.text.cleaning import counted
 
 log = logging.getLogger(__name__)
 
-# When arXiv last asked not to be called before, in seconds since the epoch.
-PAUSED_UNTIL = "arxiv.paused_until"
 _CURSOR = "arxiv.cursor"
 _FIRST_LOOK_BACKS = (timedelta(days=6), timedelta(days=24), timedelta(days=365))
 # From a submission on Thursday afternoon to its listing on Monday.

@@ -8,11 +8,17 @@ from typing import Any
 from brundage.text.cleaning import one_line
 
 _LOOKS_LIKE_TEX = re.compile(r"[\\${}~]|--|``|''")
-# As in Pandoc: `$5 and $10` is money, because a digit follows what would close the formula.
-_MATH = re.compile(r"(?<!\\)\$\$?([^$]{1,400}?)(?<!\\)\$\$?(?!\d)|\\\((.{1,400}?)\\\)")
-_NAMED_MATH = re.compile(r"(?<![\\\s])\$(?=\S)([^$\s]{1,40})\$|\$([\\^_][^$]{1,80})\$")
+_MATH = re.compile(
+    r"(?<!\\)\$(?!\d)([^$\s]{1,40}|[\\^_][^$]{1,80})\$(?!\$)"
+    # As in Pandoc: `$5 and $10` is money, because a digit follows what would close the formula.
+    r"|(?<!\\)\$\$?([^$]{1,400}?)(?<!\\)\$\$?(?!\d)"
+    r"|\\\((.{1,400}?)\\\)"
+)
 _LINK = re.compile(r"\\href\{([^{}]*)\}\{([^{}]*)\}|\\url\{([^{}]*)\}|(https?://[^\s{}\\]+)")
-_COLOUR = re.compile(r"\\(?:textcolor|color)(?:\[\w+\])?\{[^{}]*\}|\\[hv]space\*?\{[^{}]*\}")
+_LAYOUT = re.compile(
+    r"\\(?:textcolor|color)(?:\[\w+\])?\{[^{}]*\}|\\[hv]space\*?\{[^{}]*\}"
+    r"|\\(?:bf|it|rm|sc|em|small) "
+)
 _ACCENT = re.compile(
     r"\\([`'^\"~=.]|[cuvHkr](?![a-zA-Z]))\s*(?:\{\s*\\?([a-zA-Z])\s*\}|\\?([a-zA-Z]))"
 )
@@ -20,7 +26,7 @@ _MATH_ACCENT = re.compile(r"\\(?:wide)?(hat|tilde|bar|vec|dot)\s*\{(\w)\}")
 _BLACKBOARD = re.compile(r"\\mathbb\s*\{?([CNQRZ])\b\}?")
 _FRACTION = re.compile(r"\\(?:[dt]|nice)?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _SCRIPT_MACRO = re.compile(r"\\text(super|sub)script\s*\{([^{}]*)\}")
-_SCRIPT = re.compile(r"([\^_])\s*(?:\{([^{}]*)\}|([^\s\\{}]))")
+_SCRIPT = re.compile(r"([\^_])\s*(?:\{([^{}]*)\}|([^\s\\{}\uf8fe]))")
 _MACRO = re.compile(r"\\([a-zA-Z]+)(\s*\{)?|\\(.)")
 
 _COMBINING = {
@@ -34,15 +40,25 @@ _SCRIPTS = {
     "_": dict(zip("0123456789+-=()∞", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎∞", strict=True)),
 }
 _DOUBLE_STRUCK = dict(zip("CNQRZ", "ℂℕℚℝℤ", strict=True))
-_OWN_SYMBOLS = {"sqrt": "√", "LaTeX": "LaTeX", "TeX": "TeX", "sim": "~", "ell": "ℓ", "mid": "|"}
+_OWN_SYMBOLS = {
+    "sqrt": "√",
+    "LaTeX": "",
+    "TeX": "",
+    "sim": "~",
+    "ell": "ℓ",
+    "mid": "|",
+    "newline": " ",
+    "colon": ":",
+}
 _SILENT = re.compile(
     r"bf|it|rm|sf|sc|tt|em|sl|cal|bm|left|right|[bB]igg?[lr]?|displaystyle|limits|xspace|noindent"
-    r"|tiny|small|[lL]arge|boldmath|emph|math(?:rm|bf|it|sf|tt|cal|bb|frak|scr)"
+    r"|tiny|small|[lL]arge|boldmath|boldsymbol|emph|math(?:rm|bf|it|sf|tt|cal|bb|frak|scr)"
     r"|text(?:rm|bf|it|sf|tt|sc)?"
 )
 # Private-use stand-ins keep literal characters out of the way of the later passes.
 _LITERALS = "{}$_^~-"
 _STAND_INS = "".join(chr(0xF8F0 + i) for i in range(len(_LITERALS)))
+_WORD_BREAK = "\uf8fe"
 _HIDE = str.maketrans(_LITERALS, _STAND_INS)
 _REVEAL = str.maketrans(_STAND_INS, _LITERALS)
 
@@ -51,11 +67,12 @@ def readable(tex: str) -> str:
     """`95%`, `&`, prices and the names of unknown macros all survive."""
     if not _LOOKS_LIKE_TEX.search(tex):
         return one_line(tex)
-    text = _LINK.sub(_link, _COLOUR.sub("", tex))
+    text = _LINK.sub(_link, _LAYOUT.sub("", tex))
     text = _ACCENT.sub(lambda m: (m[2] or m[3]) + _COMBINING[m[1]], text)
     text = _SCRIPT_MACRO.sub(lambda m: _script("^" if m[1] == "super" else "_", m[2]), text)
-    text = _NAMED_MATH.sub(_math, _MATH.sub(_math, text))
+    text = _MATH.sub(_math, text)
     text = _MACRO.sub(_macro, text).replace("{", "").replace("}", "")
+    text = re.sub(rf"(?<=[^\W\d]){_WORD_BREAK}", " ", text).replace(_WORD_BREAK, "")
     text = re.sub(r"(?<=[\w.,])~(?=\S)", " ", text)
     for typed, typeset in (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”")):
         text = text.replace(typed, typeset)
@@ -69,7 +86,7 @@ def _link(match: re.Match[str]) -> str:
 
 
 def _math(match: re.Match[str]) -> str:
-    formula = match[1] or match[2]
+    formula = match[1] or match[2] or match[3]
     formula = _BLACKBOARD.sub(lambda m: _DOUBLE_STRUCK[m[1]], formula)
     formula = _MATH_ACCENT.sub(lambda m: m[2] + _COMBINING[m[1]], formula)
     formula = _FRACTION.sub(lambda m: f"{_grouped(m[1])}/{_grouped(m[2])}", formula)
@@ -82,7 +99,7 @@ def _grouped(part: str) -> str:
 
 
 def _script(mark: str, body: str) -> str:
-    small = _SCRIPTS[mark]
+    small, body = _SCRIPTS[mark], body.replace(_WORD_BREAK, "")
     if all(char in small for char in body):
         return "".join(small[char] for char in body)
     return mark + _grouped(body)
@@ -95,11 +112,11 @@ def _macro(match: re.Match[str]) -> str:
     brace = "{" if opens_argument else ""
     if _SILENT.fullmatch(name):
         return brace
-    if symbol := _symbol(name):
+    if (symbol := _symbol(name)) and symbol != name:
         return symbol.translate(_HIDE) + brace
     # With an argument it is a style, and the argument is the text. Alone, its name is the word.
     styles_text = opens_argument and not match.string.startswith("}", match.end())
-    return brace if styles_text else name + brace
+    return brace if styles_text else f"{_WORD_BREAK}{name}{brace}"
 
 
 def _symbol(name: str) -> str:

@@ -17,6 +17,7 @@ from brundage.text.categories import search_pattern
 
 log = logging.getLogger(__name__)
 
+_ATOM = "{http://www.w3.org/2005/Atom}"
 IDS_PER_REQUEST = 100
 RESULTS_PER_REQUEST = 500
 # Deeper offsets can answer 500, well short of the documented 30,000.
@@ -85,15 +86,15 @@ class _Client(arxiv.Client):
 
 
 def parse_results(content: bytes, page_size: int) -> ParsedFeed:
-    parse_xml(content, "{http://www.w3.org/2005/Atom}feed")
+    root = parse_xml(content, f"{_ATOM}feed")
+    if "/api/errors" in (root.findtext(f"{_ATOM}entry/{_ATOM}id") or ""):
+        raise RequestRejected("arXiv sent something other than papers: an error of its search.")
     try:
         feed = parse(content)
     except (ValueError, OverflowError):
         feed = None
     if feed is None or feed.malformed:
         raise ArxivGarbled("arXiv sent something other than papers: results that cannot be read.")
-    if any("/api/errors" in result.entry_id for result in feed.results):
-        raise RequestRejected("arXiv sent something other than papers: an error of its search.")
     header = feed.header
     if not feed.results and header.total_results > header.start_index:
         raise ArxivGarbled("arXiv sent something other than papers: an empty page.")
