@@ -29,11 +29,17 @@ def _no_settings_from_the_shell(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def postgres():
+def postgres_server():
     if not postgres_programs():
         missing_program("Postgres is not installed (on Debian: apt-get install postgresql)")
     with running_postgres() as server:
         yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    yield postgres_server
+    postgres_server.drop_databases()
 
 
 @pytest.fixture

@@ -45,7 +45,10 @@ class Bot:
         self.config = {"database": {"url": database_url}} if database_url else {}
         # Until a test starts a fake arXiv, requests meet a closed port on loopback.
         closed = f"http://127.0.0.1:{free_port()}"
-        self.configure(arxiv={"oai_url": closed, "search_url": closed, "request_interval": 0})
+        self.configure(
+            arxiv={"oai_url": closed, "search_url": closed, "request_interval": 0},
+            curators={"daily-papers": {"daily_papers_url": closed}},
+        )
 
     def configure(self, **sections):
         """Merge these into the config file."""

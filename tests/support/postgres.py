@@ -32,15 +32,24 @@ class Postgres:
 
     def __init__(self, port):
         self.port = port
+        self._names = []
 
     def url(self, name):
         return f"postgres://bot:{self.PASSWORD}@127.0.0.1:{self.port}/{name}"
 
     def new_database(self):
         name = f"test_{uuid.uuid4().hex}"
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name}")
+        self._names.append(name)
         return self.url(name)
+
+    def drop_databases(self):
+        while self._names:
+            self._execute(f"DROP DATABASE {self._names.pop()} WITH (FORCE)")
+
+    def _execute(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
 
 
 @contextmanager

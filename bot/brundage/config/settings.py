@@ -17,6 +17,7 @@ from brundage.config.database import DatabaseSettings
 from brundage.config.feeds import CONSOLE, FeedSettings
 from brundage.config.log import LogSettings
 from brundage.config.outbox import OutboxSettings
+from brundage.config.retraining import RetrainingSettings
 from brundage.config.service import ServiceSettings
 from brundage.config.site import SiteSettings
 from brundage.config.training import TrainingSettings
@@ -37,6 +38,7 @@ class Settings(Section):
     weekly: WeeklySettings = Field(default_factory=WeeklySettings)
     curators: dict[Name, CuratorSettings] = Field(default_factory=dict)
     training: TrainingSettings = Field(default_factory=TrainingSettings)
+    retraining: RetrainingSettings = Field(default_factory=RetrainingSettings)
     site: SiteSettings = Field(default_factory=SiteSettings)
     service: ServiceSettings = Field(default_factory=ServiceSettings)
     alerts: AlertSettings = Field(default_factory=AlertSettings)
