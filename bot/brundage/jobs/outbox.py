@@ -108,7 +108,7 @@ def _editing(
             if post.state is State.REVIEW:
                 raise InputError(
                     f"Post {post.id} awaits approval: run `brundage outbox approve "
-                    f"{post.edition_id}`, with --drop for each paper to leave out."
+                    f"{post.edition_id}`, with --drop and its arXiv id for each paper to leave out."
                 )
             if post.state not in (*usual, *named_only):
                 raise InputError(f"Post {post.id} was {post.state}, so it cannot be {done}.")

@@ -1,9 +1,11 @@
 """Putting an edition in the outbox, or showing what it would put there."""
 
+import logging
+
 from brundage.channels.base import Outgoing
 from brundage.channels.console import Console
 from brundage.config.feeds import CONSOLE
-from brundage.domain import Edition, Image
+from brundage.domain import DailyEdition, Edition, Image
 from brundage.editorial.compose import compose
 from brundage.editorial.formats import format_for
 from brundage.jobs.context import Context
@@ -11,10 +13,13 @@ from brundage.store.database import Transaction
 from brundage.store.editions import add_edition
 from brundage.store.outbox import State, add_image, add_posts
 
+log = logging.getLogger(__name__)
+
 
 def publish(context: Context, edition: Edition, image: Image | None = None) -> bool:
     """Store the edition and its posts together. False if the feed already has this edition."""
-    review = context.settings.feeds[edition.feed].review
+    is_empty = isinstance(edition, DailyEdition) and not edition.chosen
+    review = context.settings.feeds[edition.feed].review and not is_empty
     with context.db.write() as tx:
         edition_id = add_edition(tx, edition, context.clock.now(), awaiting_approval=review)
         if edition_id is None:
@@ -22,6 +27,13 @@ def publish(context: Context, edition: Edition, image: Image | None = None) -> b
         if image:
             add_image(tx, edition_id, image)
         queue_posts(context, tx, edition_id, edition, State.REVIEW if review else State.PENDING)
+    if review:
+        log.info(
+            "Edition %d is held for approval: see `brundage outbox list`, then run "
+            "`brundage outbox approve %d`.",
+            edition_id,
+            edition_id,
+        )
     return True
 
 

@@ -12,26 +12,32 @@ from brundage.store.editions import (
     StoredEdition,
     already_chosen,
     find_editions,
+    get_edition,
     mark_approved,
     replace_entries,
 )
-from brundage.store.outbox import State, delete_unapproved_posts
+from brundage.store.outbox import State, change, delete_unapproved_posts, find_posts
+from brundage.store.papers import get_papers, save_papers
 from brundage.store.picks import save_picks
+from brundage.text.mentions import named_ids
 
 
 def review(
     context: Context,
     edition_id: int | None,
     *,
-    dropped: Sequence[str] = (),
-    added: Sequence[Paper] = (),
+    drop: Sequence[str] = (),
+    add: Sequence[str] = (),
     approve: bool,
 ) -> StoredEdition:
     """Change a waiting edition, release it, or both. Without an id, it is the only one waiting."""
+    dropped, added_ids = _paper_ids(drop), _paper_ids(add)
+    with context.db.read() as tx:
+        stored = _waiting(tx, edition_id)
+    added = _scored(context, stored.edition.feed, added_ids) if added_ids else []
     with context.db.write() as tx:
         take_turns(tx, "review")
-        stored = _waiting(tx, edition_id)
-        edition = stored.edition
+        edition = _waiting(tx, stored.id).edition
         if dropped or added:
             if not isinstance(edition, DailyEdition):
                 raise InputError(f"Edition {stored.id} is a week's buzzwords, and has no papers.")
@@ -39,12 +45,69 @@ def review(
             replace_entries(tx, stored.id, edition)
             today = context.clock.now().date()
             labels = [Pick(paper_id, today, liked=False) for paper_id in dropped]
-            save_picks(tx, edition.model, labels + [Pick(paper.id, today) for paper in added])
+            labels += [Pick(paper_id, today) for paper_id in added_ids]
+            save_picks(tx, curator_of(context, edition), labels)
         if approve:
             mark_approved(tx, stored.id)
         delete_unapproved_posts(tx, stored.id)
         queue_posts(context, tx, stored.id, edition, State.PENDING if approve else State.REVIEW)
     return replace(stored, edition=edition, awaiting_approval=not approve)
+
+
+def discard(context: Context, edition_id: int) -> int | None:
+    """Drop a waiting edition whole, which labels nothing. None if it is not waiting."""
+    with context.db.write() as tx:
+        take_turns(tx, "review")
+        stored = get_edition(tx, edition_id)
+        if not (stored and stored.awaiting_approval):
+            return None
+        if isinstance(edition := stored.edition, DailyEdition):
+            everything = [entry.paper.id for entry in edition.chosen]
+            replace_entries(tx, edition_id, _without(edition, everything))
+        mark_approved(tx, edition_id)
+        posts = find_posts(tx, edition_id=edition_id)
+        for post in posts:
+            change(tx, post, state=State.DROPPED, detail="its edition was not approved")
+    return len(posts)
+
+
+def curator_of(context: Context, edition: DailyEdition) -> str:
+    """A topic has no curator, so its labels are kept under the feed's name."""
+    return edition.feed if context.settings.feed_named(edition.feed)[1].topic else edition.model
+
+
+def _paper_ids(texts: Sequence[str]) -> list[str]:
+    for text in texts:
+        if not named_ids(text):
+            raise InputError(f"{text!r} is not an arXiv id or link.")
+    return list(dict.fromkeys(paper_id for text in texts for paper_id in named_ids(text)))
+
+
+def _scored(context: Context, feed: str, ids: Sequence[str]) -> list[Entry]:
+    from brundage.jobs.judge import Judges
+    from brundage.scoring.batch import Batch
+
+    papers = _papers(context, ids)
+    scores = Judges(context).of(context.settings.feed_named(feed)[0]).scorer.scores(Batch(papers))
+    return [
+        Entry(paper, score, Verdict.ADDED)
+        for paper, score in zip(papers, scores.tolist(), strict=True)
+    ]
+
+
+def _papers(context: Context, ids: Sequence[str]) -> list[Paper]:
+    with context.db.read() as tx:
+        found = get_papers(tx, ids)
+    if missing := [paper_id for paper_id in ids if paper_id not in found]:
+        from brundage.jobs.arxiv import open_arxiv
+
+        fetched = open_arxiv(context, patient=False).search.look_up(missing)
+        with context.db.write() as tx:
+            save_papers(tx, fetched, days_are_estimates=True)
+        found |= {paper.id: paper for paper in fetched}
+    if unknown := set(ids) - found.keys():
+        raise InputError(f"arXiv has no paper {min(unknown)}.")
+    return [found[paper_id] for paper_id in ids]
 
 
 def _waiting(tx: Transaction, edition_id: int | None) -> StoredEdition:
@@ -68,16 +131,14 @@ def _without(edition: DailyEdition, dropped: Sequence[str]) -> DailyEdition:
     return _chosen_first(edition, entries)
 
 
-def _with(tx: Transaction, edition: DailyEdition, added: Sequence[Paper]) -> DailyEdition:
-    if repeated := already_chosen(tx, edition.feed, [paper.id for paper in added]):
+def _with(tx: Transaction, edition: DailyEdition, added: Sequence[Entry]) -> DailyEdition:
+    ids = [entry.paper.id for entry in added]
+    if repeated := already_chosen(tx, edition.feed, ids):
         raise InputError(f"The feed {edition.feed} has chosen {min(repeated)} already.")
-    entries = {entry.paper.id: entry for entry in edition.entries}
-    for paper in added:
-        if paper.withdrawn:
-            raise InputError(f"{paper.id} was withdrawn.")
-        judged = entries.pop(paper.id, None)
-        entries[paper.id] = Entry(paper, judged.score if judged else 0, Verdict.ADDED)
-    return _chosen_first(edition, list(entries.values()))
+    if withdrawn := [entry.paper.id for entry in added if entry.paper.withdrawn]:
+        raise InputError(f"{withdrawn[0]} was withdrawn.")
+    others = [entry for entry in edition.entries if entry.paper.id not in ids]
+    return _chosen_first(edition, [*others, *added])
 
 
 def _chosen_first(edition: DailyEdition, entries: list[Entry]) -> DailyEdition:
