@@ -1,0 +1,33 @@
+from tests.support.bot import Bot
+from tests.support.fake_bluesky import FakeBluesky
+from tests.support.fake_mastodon import FakeMastodon
+from tests.support.fake_x import FakeX
+
+FAKES = {"x": FakeX, "mastodon": FakeMastodon, "bluesky": FakeBluesky}
+
+
+def connect(bot, **channels):
+    bot.configure(channels=channels, feeds={"main": {"channels": list(channels)}})
+
+
+def send(bot, expect=0):
+    return bot.run("outbox", "send", expect=expect)
+
+
+def states(bot):
+    return [post["state"] for post in bot.run("outbox", "list", "--all", "--json").objects]
+
+
+def starts(texts):
+    """The first word of each post: its number in the thread, or arXiv for the opening."""
+    return [text.split()[0] for text in texts]
+
+
+def reinstalled(bot):
+    """The same config with an empty database."""
+    fresh = Bot(bot.folder / "again", clock=bot.clock)
+    fresh.configure(**{name: table for name, table in bot.config.items() if name != "database"})
+    return fresh
+
+
+WHOLE = ["arXiv", "1/3", "2/3", "3/3"]

@@ -1,0 +1,65 @@
+"""No post is repeated, lost or out of order, whatever goes wrong. `make faults` runs 1,000 each."""
+
+import os
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from brundage.clock import Clock
+from brundage.jobs.read_back import ReadBack
+from tests.posting.helpers import FAKES, WHOLE, connect, starts, states
+from tests.posting.schedules import Schedules
+from tests.support.editions import queue
+
+SCHEDULES = int(os.environ.get("FAULT_SCHEDULES", 25))
+
+
+def play(bot, kind, seeds):
+    with FAKES[kind](bot.clock) as fake:
+        connect(bot, net=fake.settings | ({"monthly_cap": 1000} if kind == "x" else {}))
+        bot.configure(outbox={"max_age_hours": 100})
+        with bot.context() as context, closing(Schedules(context, fake)) as schedules:
+            for seed in seeds:
+                schedules.play(seed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", FAKES)
+def test_every_thread_survives_its_faults(any_bot, kind):
+    play(any_bot, kind, range(SCHEDULES))
+
+
+@pytest.mark.parametrize("kind", FAKES)
+def test_a_few_schedules(bot, kind):
+    play(bot, kind, range(5000, 5004))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", FAKES)
+def test_schedules_fail_without_the_look_up(bot, kind, monkeypatch):
+    monkeypatch.setattr(ReadBack, "post", lambda *_: None)
+    with pytest.raises(AssertionError, match=r"seed|out of order"):
+        play(bot, kind, range(25))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", FAKES)
+def test_next_run_resumes_at_once_after_sigkill(any_bot, kind):
+    any_bot.clock = Clock()
+    with FAKES[kind]() as fake:
+        fake.honours_keys = fake.refuses_duplicates = False
+        connect(any_bot, net=fake.settings)
+        queue(any_bot)
+
+        def kill():
+            worker.kill()
+            worker.wait()
+            return "lost reply"
+
+        fake.faults.extend([None, kill])
+        with subprocess.Popen(any_bot.command("outbox", "send")) as worker:
+            assert worker.wait() == -9
+        assert states(any_bot) == ["sent", "sending", "pending", "pending"]
+        any_bot.run("outbox", "send")
+        assert [starts(thread) for thread in fake.threads()] == [WHOLE]
