@@ -8,6 +8,7 @@ from brundage.config.settings import Settings
 from brundage.domain import DailyEdition, WeeklyEdition
 from brundage.errors import InputError
 from brundage.jobs.context import Context
+from brundage.jobs.long_view import long_view
 from brundage.jobs.models import load_card
 from brundage.jobs.track_record import track_record
 from brundage.scoring.card import Card
@@ -15,7 +16,7 @@ from brundage.site.addresses import feed_section
 from brundage.site.content import Content, Day, Feed, Week
 from brundage.site.folder import Changes, sole_writer, update_folder
 from brundage.site.pages import site_files
-from brundage.store.editions import StoredEdition, find_editions
+from brundage.store.editions import Kind, StoredEdition, find_editions
 
 
 def write_site(context: Context, folder: Path) -> Changes:
@@ -38,42 +39,36 @@ def public_feeds(settings: Settings) -> list[str]:
 
 
 def _content(context: Context) -> Content:
-    with context.db.read() as tx:
-        published = {
-            name: find_editions(tx, feed=name, awaiting_approval=False)
-            for name in public_feeds(context.settings)
-        }
-    # Feeds share a week's buzzwords. The edition made first stands for all.
-    oldest_last = sorted(
-        (stored for editions in published.values() for stored in editions),
-        key=lambda stored: -stored.id,
-    )
-    weeks = {
-        stored.edition.day: Week(stored.edition, stored.created_at)
-        for stored in oldest_last
-        if isinstance(stored.edition, WeeklyEdition)
-    }
-    return Content(
-        context.settings.site,
-        tuple(_feed(context, name, editions) for name, editions in published.items()),
-        tuple(weeks[day] for day in sorted(weeks, reverse=True)),
-    )
+    names = public_feeds(context.settings)
+    feeds = tuple(_feed(context, name) for name in names)
+    return Content(context.settings.site, feeds, _weeks(context, names), long_view(context))
 
 
-def _feed(context: Context, name: str, editions: list[StoredEdition]) -> Feed:
+def _feed(context: Context, name: str) -> Feed:
     feed = context.settings.feeds[name]
     days = tuple(
-        Day.of(
-            stored.edition,
-            stored.created_at,
-            by_topic=feed.topic is not None,
-            near_misses=context.settings.site.near_misses,
-        )
-        for stored in editions
+        Day.of(stored.edition, stored.created_at, context.settings.site.near_misses)
+        for stored in _published(context, name, "daily")
         if isinstance(stored.edition, DailyEdition)
     )
     title = feed.title or ("Daily picks" if name == "main" else name)
     return Feed(feed_section(name, title), days, track_record(context, name), _card(context, feed))
+
+
+def _weeks(context: Context, feeds: list[str]) -> tuple[Week, ...]:
+    """Feeds share a week's buzzwords, so the first feed's edition stands for all."""
+    weeks = {
+        stored.edition.day: Week(stored.edition, stored.created_at)
+        for feed in reversed(feeds)
+        for stored in _published(context, feed, "weekly")
+        if isinstance(stored.edition, WeeklyEdition)
+    }
+    return tuple(weeks[day] for day in sorted(weeks, reverse=True))
+
+
+def _published(context: Context, feed: str, kind: Kind) -> list[StoredEdition]:
+    with context.db.read() as tx:
+        return find_editions(tx, feed=feed, kind=kind, awaiting_approval=False)
 
 
 def _card(context: Context, feed: FeedSettings) -> Card | None:

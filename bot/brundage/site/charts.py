@@ -1,18 +1,26 @@
-"""The geometry of charts, as SVG paths in a box of 100 by 100 that the page stretches."""
+"""The geometry of bar charts, as SVG paths in a box of 100 by 100 that the page stretches."""
 
 from collections.abc import Sequence
 
+from brundage.domain import Rise
+
 _BOX = 100
 _BAR_SHARE = 0.72
-_LOWEST_BAR = 1.5  # A week with none still shows as a week.
+_WIDEST_BAR = 6
+_LOWEST_BAR = 1.5  # A period with nothing in it still shows as a period.
 
 
-def bars(counts: Sequence[int], first: int = 0, end: int | None = None) -> str:
-    """The bars of `counts[first:end]`, placed and scaled as among all of them."""
-    step, top = _BOX / max(len(counts), 1), max(counts, default=0) or 1
-    width = step * _BAR_SHARE
-    return "".join(
-        f"M{index * step:.1f} {_BOX}v-{max(_BOX * count / top, _LOWEST_BAR):.1f}"
-        f"h{width:.1f}V{_BOX}z"
-        for index, count in list(enumerate(counts))[first:end]
-    )
+def weeks_before(rise: Rise) -> list[bool]:
+    """For each week of the curve, whether it came before the rise."""
+    return [age >= rise.weeks for age in reversed(range(len(rise.curve)))]
+
+
+def bars(values: Sequence[float], faint: Sequence[bool]) -> tuple[str, str]:
+    """One path for the strong bars and one for the faint, on a scale from zero to the highest."""
+    step, top = _BOX / len(values), max(values) or 1
+    width = min(step * _BAR_SHARE, _WIDEST_BAR)
+    paths = {False: "", True: ""}
+    for index, (value, is_faint) in enumerate(zip(values, faint, strict=True)):
+        left, height = index * step + (step - width) / 2, max(_BOX * value / top, _LOWEST_BAR)
+        paths[is_faint] += f"M{left:.1f} {_BOX}v-{height:.1f}h{width:.1f}V{_BOX}z"
+    return paths[False], paths[True]

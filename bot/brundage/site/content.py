@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Self
+from typing import Protocol, Self
 
 from brundage.config.site import SiteSettings
 from brundage.domain import DailyEdition, Entry, Verdict, WeeklyEdition
 from brundage.scoring.card import Card
+from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.scoring.track_record import TrackRecord
 from brundage.site.addresses import Section
 
@@ -27,9 +28,9 @@ class Day:
     near_misses: tuple[Entry, ...]
 
     @classmethod
-    def of(
-        cls, edition: DailyEdition, published: datetime, *, by_topic: bool, near_misses: int
-    ) -> Self:
+    def of(cls, edition: DailyEdition, published: datetime, near_misses: int) -> Self:
+        # Asked of the edition, since the feed may have changed. A trained model has a version.
+        by_topic = edition.model_version is None and edition.model not in SHIPPED_NAMES
         missed = tuple(entry for entry in edition.entries if entry.verdict in _NEAR_MISSES)
         return cls(
             edition.first_day,
@@ -62,6 +63,19 @@ class Feed:
     card: Card | None
 
 
+class LongView(Protocol):
+    """The share of each word and subject in each period. A partial period lacks some papers."""
+
+    @property
+    def periods(self) -> list[str]: ...
+    @property
+    def partial(self) -> list[bool]: ...
+    @property
+    def words(self) -> dict[str, list[float]]: ...
+    @property
+    def subjects(self) -> dict[str, list[float]]: ...
+
+
 @dataclass(frozen=True)
 class Content:
     """`weeks` is newest first."""
@@ -69,3 +83,4 @@ class Content:
     settings: SiteSettings
     feeds: tuple[Feed, ...]
     weeks: tuple[Week, ...]
+    long_view: LongView | None

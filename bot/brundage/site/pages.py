@@ -7,8 +7,8 @@ from functools import partial
 from itertools import groupby
 from typing import TypeVar
 
-from brundage.site.addresses import BUZZWORDS, HOME, SEARCH
-from brundage.site.content import Content, Day, Feed, Week
+from brundage.site.addresses import BUZZWORDS, HOME, LONG_RUN, SEARCH
+from brundage.site.content import Content, Day, Feed
 from brundage.site.folder import File
 from brundage.site.rendering import Renderer, assets
 from brundage.site.search import search_index
@@ -64,18 +64,20 @@ def _feed_pages(renderer: Renderer, feed: Feed) -> Iterator[File]:
 
 
 def _latest_day(renderer: Renderer, path: str, feed: Feed) -> File:
-    day, near = _latest({day.day: day for day in feed.days})
+    day, near = _last(_with_neighbours({day.day: day for day in feed.days}))
     return renderer.page(path, "day.html", section=feed.section, day=day, near=near, is_latest=True)
 
 
 def _buzzword_pages(renderer: Renderer, content: Content) -> Iterator[File]:
     page = partial(renderer.page, section=content.feeds[0].section)
-    weeks: dict[date, Week] = {week.day: week for week in content.weeks}
-    for week, near in _with_neighbours(weeks):
+    weeks = _with_neighbours({week.day: week for week in content.weeks})
+    for week, near in weeks:
         yield page(BUZZWORDS.edition(week.day), "week.html", week=week, near=near)
+    yield page(LONG_RUN, "long-run.html", view=content.long_view)
     yield page(BUZZWORDS.archive, "weeks.html", weeks=content.weeks)
     yield page(BUZZWORDS.atom, "weeks.xml", weeks=content.weeks[:_WEEKS_IN_ATOM])
-    latest, near = _latest(weeks)
+    # A quiet week would leave the section's front page blank.
+    latest, near = _last([pair for pair in weeks if pair[0].edition.rises] or weeks)
     yield page(BUZZWORDS.latest, "week.html", week=latest, near=near)
 
 
@@ -96,5 +98,5 @@ def _with_neighbours(dated: dict[date, T]) -> list[tuple[T, Neighbours]]:
     return [(dated[day], Neighbours(earlier[i], later[i])) for i, day in enumerate(dates)]
 
 
-def _latest(dated: dict[date, T]) -> tuple[T | None, Neighbours]:
-    return _with_neighbours(dated)[-1] if dated else (None, Neighbours())
+def _last(pages: Sequence[tuple[T, Neighbours]]) -> tuple[T | None, Neighbours]:
+    return pages[-1] if pages else (None, Neighbours())

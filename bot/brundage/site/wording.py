@@ -38,6 +38,11 @@ def month_name(day: date) -> str:
     return f"{day:%B %Y}"
 
 
+def period_name(label: str) -> str:
+    """`2021-03` as `Mar 2021`. A year stays as it is."""
+    return f"{date.fromisoformat(f'{label}-01'):%b %Y}" if "-" in label else label
+
+
 def byline(authors: Sequence[str]) -> str:
     """A collaboration may have thousands of authors."""
     shown = authors if len(authors) <= _MOST_AUTHORS else authors[: _MOST_AUTHORS - 2]
@@ -48,11 +53,13 @@ def byline(authors: Sequence[str]) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+    decimals = 0 if share == 0 or share >= 0.0995 else 1 if share >= 0.00995 else 2
+    return f"{share:.{decimals}%}"
 
 
 def score_band(score: float, by_topic: bool) -> str:
-    _, of_model, of_topic = next((band for band in _BANDS if score >= band[0]), _BANDS[-1])
+    shown = round(score, 2)
+    _, of_model, of_topic = next((band for band in _BANDS if shown >= band[0]), _BANDS[-1])
     return of_topic if by_topic else of_model
 
 

@@ -51,7 +51,8 @@ def liked_since(tx: Transaction, curator: str, since: date) -> dict[str, tuple[d
 
 
 def last_picked(tx: Transaction, curator: str) -> date | None:
-    return tx.scalar(select(func.max(picks.c.picked_on)).where(*_own_likes(curator)))
+    day: date | None = tx.scalar(select(func.max(picks.c.picked_on)).where(*_own_likes(curator)))
+    return day
 
 
 def _own_likes(curator: str) -> list[ColumnElement[bool]]:

@@ -1,0 +1,108 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+
+import pytest
+
+from brundage.errors import BrundageError
+from brundage.site.folder import File, digest, sole_writer, update_folder
+from tests.support.editions import make_day, store_editions
+from tests.support.papers import generate_papers, make_paper, weekdays
+from tests.support.site import build, contents
+
+
+def inodes(site):
+    return {path: (site / path).stat().st_ino for path in contents(site) if path[0] != "."}
+
+
+def page(path, text):
+    return File(path, digest(text.encode()), lambda: f"<!doctype html>\n{text}")
+
+
+def test_a_refresh_rewrites_little_and_equals_a_fresh_build(bot, tmp_path):
+    *past, today = (make_day([p]) for p in generate_papers(weekdays(date(2026, 1, 1), 43), 1))
+    store_editions(bot, *past)
+    site = build(bot)
+    before = inodes(site)
+    assert inodes(build(bot)) == before
+
+    store_editions(bot, today)
+    rewritten = {path for path, inode in inodes(build(bot)).items() if before.get(path) != inode}
+
+    assert {"index.html", "feeds/main/2026-03-02.html", "feeds/main/2026-02-27.html"} <= rewritten
+    assert len(rewritten) <= 11
+    bot.run("site", tmp_path / "fresh")
+    assert contents(site) == contents(tmp_path / "fresh")
+
+
+def test_a_changed_setting_reaches_old_pages(bot):
+    store_editions(bot, make_day([make_paper()]))
+    build(bot)
+
+    bot.configure(site={"title": "The Gazette"})
+
+    assert "The Gazette" in contents(build(bot))["feeds/main/2026-03-03.html"]
+
+
+def test_lost_and_emptied_pages_come_back(bot):
+    site = build(bot)
+    whole = contents(site)
+    (site / "index.html").unlink()
+    (site / "search.html").write_text("")
+
+    assert contents(build(bot)) == whole
+
+
+def test_other_files_are_never_removed(bot):
+    store_editions(bot, make_day([make_paper()]))
+    site = build(bot)
+    (site / "CNAME").write_text("example.org")
+    (site / "feeds/main/notes.html").write_text("Mine")
+    (site / "feeds/main/archive.html").write_text("Mine now")
+    (site / "feeds/main/link.html").symlink_to(site / "CNAME")
+    shutil.copy(site / "index.html", site / "feeds/main/copy.html")
+
+    bot.configure(feeds={"main": {"on_site": False}})
+    build(bot)
+
+    kept = {file.name for file in (site / "feeds/main").iterdir()}
+    assert kept == {"notes.html", "archive.html", "link.html", "copy.html"}
+    assert (site / "CNAME").read_text() == "example.org"
+
+
+def test_someone_elses_page_is_not_overwritten(bot, tmp_path):
+    (tmp_path / "index.html").write_text("My home page")
+
+    result = bot.run("site", tmp_path, expect=2)
+
+    assert "index.html was not written by `brundage site`" in result.err
+    assert (tmp_path / "index.html").read_text() == "My home page"
+    assert not (tmp_path / "assets").exists()
+
+
+def test_a_file_is_no_folder(bot):
+    assert "is a file" in bot.run("site", bot.config_file, expect=2).err
+
+
+def test_a_failed_write_is_explained_and_leaves_nothing_unfinished(tmp_path):
+    (tmp_path / "feeds").write_text("In the way")
+
+    with pytest.raises(BrundageError, match=r"Cannot write .*index\.html"):
+        update_folder(tmp_path, [page("feeds/index.html", "Text")])
+
+    assert list(contents(tmp_path)) == ["feeds"]
+
+
+def test_a_reader_sees_whole_pages_while_two_writers_take_turns(tmp_path):
+    def write(letter, times=25):
+        for turn in range(times):
+            with sole_writer(tmp_path):
+                update_folder(tmp_path, [page("index.html", f"{letter * 300_000}{turn} end")])
+
+    write("a", times=1)
+    with ThreadPoolExecutor() as pool:
+        writers = [pool.submit(write, letter) for letter in "bc"]
+        while not all(writer.done() for writer in writers):
+            assert (tmp_path / "index.html").read_text().endswith(" end")
+    for writer in writers:
+        writer.result()

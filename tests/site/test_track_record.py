@@ -1,0 +1,140 @@
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from brundage.domain import Pick, Verdict
+from brundage.jobs.track_record import track_record
+from brundage.scoring.card import Card
+from brundage.store.models import add_version, use_version
+from brundage.store.picks import save_picks
+from tests.support.editions import make_day, store_editions
+from tests.support.papers import make_paper, weekdays
+from tests.support.site import build, text_of
+
+DAYS = weekdays(date(2026, 2, 2), 25)
+PAPERS = {
+    day: [make_paper(f"2602.{number:03}{rank:02}", day) for rank in range(50)]
+    for number, day in enumerate(DAYS)
+}
+
+
+def follow(bot, judged=20, learnt_until=date(2026, 1, 30)):
+    """A curator who picks each day's first five papers, and has been through `judged` days."""
+    bot.configure(feeds={"main": {"model": "ada", "on_site": True}})
+    bot.clock.time = datetime(2026, 3, 6, 12, tzinfo=UTC)
+    bot.store(paper for papers in PAPERS.values() for paper in papers)
+    card = Card(
+        curator="ada",
+        kind="logistic",
+        trained_at=datetime(2026, 2, 1, tzinfo=UTC),
+        first_day=date(2025, 6, 2),
+        last_day=learnt_until,
+        papers=9000,
+        picks=450,
+        uses_authors=True,
+    )
+    with bot.context() as context, context.db.write() as tx:
+        use_version(tx, "ada", add_version(tx, "ada", card.model_dump(mode="json"), b""))
+    pick(bot, *(Pick(paper.id, day) for day in DAYS[:judged] for paper in PAPERS[day][:5]))
+
+
+def pick(bot, *picks):
+    with bot.context() as context, context.db.write() as tx:
+        save_picks(tx, "ada", picks)
+
+
+def edition(day, verdicts=None, **fields):
+    """Four papers, of which the curator picks the first."""
+    return make_day(PAPERS[day][4:8], verdicts, **{"model": "ada", "papers_read": 50} | fields)
+
+
+def record_of(bot, **window):
+    with bot.context() as context:
+        return track_record(context, "main", **window)
+
+
+def test_picks_are_checked_on_judged_days_alone(any_bot):
+    follow(any_bot)
+    store_editions(any_bot, *map(edition, DAYS))
+
+    record = record_of(any_bot)
+
+    assert (record.total.editions, record.total.picks, record.total.hits) == (20, 80, 20)
+    assert record.total.chance == pytest.approx(0.1)
+    assert (record.unjudged_editions, record.last_picked) == (5, DAYS[19])
+    assert record.between(DAYS[0], DAYS[4]).picks == 20
+    assert record_of(any_bot, since=DAYS[15]).total.picks == 20
+
+
+def test_the_page_gives_the_shares_and_whose_taste_but_names_no_paper(bot):
+    follow(bot)
+    store_editions(bot, *map(edition, DAYS))
+
+    page = build(bot) / "feeds/main/record.html"
+
+    text = text_of(page)
+    assert "25% of its picks were chosen by the curator too: 20 of 80, in 20 editions" in text
+    assert "10% is what chance would give" in text
+    assert "the taste of ada from 450 picks" in text
+    assert "trained on 1 February 2026" in text
+    assert "2602." not in page.read_text()
+
+
+def test_today_is_never_judged(bot):
+    follow(bot, judged=25)
+    store_editions(bot, *map(edition, DAYS))
+
+    assert record_of(bot).judged[-1][0] == bot.clock.now().date() - timedelta(1)
+
+
+def test_with_no_picks_nothing_is_claimed(bot):
+    follow(bot, judged=0)
+    store_editions(bot, *map(edition, DAYS))
+
+    text = text_of(build(bot) / "feeds/main/record.html")
+
+    assert "None of its picks can be checked yet" in text
+    assert "%" not in text
+
+
+def test_an_operators_review_does_not_flatter_the_record(any_bot):
+    follow(any_bot)
+    day = DAYS[3]
+    verdicts = [Verdict.PASSED, Verdict.DROPPED, Verdict.ADDED, Verdict.BELOW_THRESHOLD]
+    store_editions(any_bot, edition(day, verdicts))
+    pick(any_bot, Pick(PAPERS[day][5].id, day, liked=False), Pick(PAPERS[day][6].id, DAYS[-1]))
+
+    record = record_of(any_bot)
+
+    assert (record.total.picks, record.total.hits) == (2, 1)
+    assert record.total.chance == pytest.approx(0.1)
+    assert record.last_picked == DAYS[19]
+
+
+def test_days_that_the_model_was_trained_on_are_kept_apart(bot):
+    follow(bot, learnt_until=DAYS[4])
+    store_editions(bot, *map(edition, DAYS))
+
+    record = record_of(bot)
+
+    assert (record.seen.editions, record.total.editions) == (5, 15)
+    assert "no fair test" in text_of(build(bot) / "feeds/main/record.html")
+
+
+def test_held_editions_and_other_models_do_not_count(bot):
+    follow(bot)
+    store_editions(bot, edition(DAYS[0]), edition(DAYS[1], model="other"))
+    store_editions(bot, edition(DAYS[2]), awaiting_approval=True)
+
+    assert [day for day, _ in record_of(bot).judged] == [DAYS[0]]
+
+
+def test_a_catch_up_counts_once_all_its_days_are_judged(bot):
+    follow(bot)
+    catch_ups = (edition(DAYS[n], first_day=DAYS[n - 1], papers_read=100) for n in (5, 20))
+    store_editions(bot, *catch_ups)
+
+    record = record_of(bot)
+
+    assert [day for day, _ in record.judged] == [DAYS[5]]
+    assert record.total.chance == pytest.approx(0.1)
