@@ -13,7 +13,6 @@ from brundage.config.settings import Settings
 from brundage.jobs.context import Context
 from brundage.scoring.shipped import DEFAULT_MODEL
 from brundage.sources.curators.base import Account, OwnAccounts, SyncError, bluesky_profile
-from brundage.store.channels import spend
 from brundage.store.state import recall, remember
 
 if TYPE_CHECKING:
@@ -111,20 +110,23 @@ def _feed(context: Context, curator: CuratorSettings, url: str) -> Account:
 
 
 def _x_reader(context: Context, name: str, channel: XSettings) -> "XReader":
+    from brundage.channels.base import Paused
     from brundage.channels.x import x_client
+    from brundage.jobs.accounts import MonthlyBudget
     from brundage.sources.curators.x import XReader
 
-    month, cap = f"{context.clock.now():%Y-%m}", channel.monthly_cap * _SHARE_OF_CAP_FOR_READING
+    budget = MonthlyBudget(context, name, channel.monthly_cap * _SHARE_OF_CAP_FOR_READING)
 
-    def book(dollars: float) -> None:
-        with context.db.write() as tx:
-            if not spend(tx, name, month, dollars, cap):
-                raise SyncError(
-                    f"reading stops at {_SHARE_OF_CAP_FOR_READING:.0%} of "
-                    f"channels.{name}.monthly_cap. It goes on next month, or if you raise the cap"
-                )
+    def charge(dollars: float) -> None:
+        try:
+            budget.charge(dollars)
+        except Paused:
+            raise SyncError(
+                f"reading stops at {_SHARE_OF_CAP_FOR_READING:.0%} of channels.{name}.monthly_cap. "
+                "It goes on next month, or if you raise the cap"
+            ) from None
 
-    return XReader(x_client(channel), channel, book, context.clock)
+    return XReader(x_client(channel), channel, charge, budget.refund, context.clock)
 
 
 def _own_on_mastodon(context: Context) -> Iterator[str]:

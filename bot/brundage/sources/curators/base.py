@@ -27,6 +27,12 @@ class Gone(SyncError):
         super().__init__("it was deleted, renamed or suspended, or is misspelt in the config")
 
 
+class Unreachable(SyncError):
+    def __init__(self, error: Exception) -> None:
+        # The error's own text quotes the address, which may hold a private feed's key.
+        super().__init__(f"the server cannot be reached ({type(error).__name__})")
+
+
 class RateLimited(SyncError):
     """`reset` is when the server says that its limit ends, in seconds since the epoch."""
 

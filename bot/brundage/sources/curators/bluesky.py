@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import httpx
 from atproto_client import Client
 from atproto_client.exceptions import ModelError, RequestErrorBase
 from atproto_client.request import Request
@@ -19,6 +20,7 @@ from brundage.sources.curators.base import (
     Place,
     RateLimited,
     SyncError,
+    Unreachable,
     bluesky_profile,
 )
 from brundage.sources.curators.timeline import Post, timeline_pages
@@ -66,7 +68,7 @@ class BlueskyAccount:
             yield
         except RequestErrorBase as error:
             if not (reply := error.response):
-                raise SyncError(f"the server cannot be reached ({type(error).__name__})") from None
+                raise Unreachable(error) from None
             if reply.status_code == 429:
                 reset = str(reply.headers.get("ratelimit-reset", ""))
                 raise RateLimited(
@@ -78,6 +80,8 @@ class BlueskyAccount:
             raise SyncError(
                 f"the server answered HTTP {reply.status_code} {name}".strip()
             ) from None
+        except httpx.HTTPError as error:
+            raise Unreachable(error) from None
         except (ModelError, ValueError, TypeError, AttributeError):
             raise SyncError("the server sent something other than posts") from None
 

@@ -80,9 +80,9 @@ def _fingerprint(entry: Any) -> str:
 
 def _next_page(feed: Any, url: str) -> str:
     """RFC 5005's link to older entries. A feed cannot send the bot to another server."""
-    links = (link for link in feed.feed.get("links", ()) if link.get("rel") == "next")
+    links = (link.get("href") for link in feed.feed.get("links", ()) if link.get("rel") == "next")
     try:
-        following = urljoin(url, next(links, {}).get("href", ""))
+        following: str = urljoin(url, next(links, ""))
     except ValueError:
         return ""
     return following if urlsplit(following)[:2] == urlsplit(url)[:2] else ""

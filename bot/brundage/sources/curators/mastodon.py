@@ -11,7 +11,15 @@ from mastodon import Mastodon, MastodonAPIError, MastodonError, MastodonRatelimi
 from brundage.clock import Clock
 from brundage.config.channels import MastodonSettings
 from brundage.config.curators import CuratorSettings
-from brundage.sources.curators.base import Gone, OwnAccounts, Page, Place, RateLimited, SyncError
+from brundage.sources.curators.base import (
+    Gone,
+    OwnAccounts,
+    Page,
+    Place,
+    RateLimited,
+    SyncError,
+    Unreachable,
+)
 from brundage.sources.curators.timeline import Post, timeline_pages
 from brundage.sources.markup import ids_in_html
 
@@ -43,6 +51,8 @@ class MastodonAccount:
             yield from timeline_pages(read, place, self.settings.first_sync_posts)
 
     def _posts(self, client: Mastodon, owner: str, _: str | None, before: str | None) -> list[Post]:
+        # snac hangs up after each reply without saying so, which fails a reused connection.
+        client.session.close()
         statuses = client.account_statuses(owner, max_id=before, limit=_POSTS_PER_PAGE)
         return [
             Post(str(status["id"]), status["created_at"].date(), self._paper_ids(status))
@@ -88,7 +98,7 @@ def _explaining_failures(client: Mastodon, clock: Clock) -> Iterator[None]:
         cause = f"answered HTTP {status}" if status else "sent something other than posts"
         raise SyncError(f"the server {cause}") from None
     except MastodonError as error:
-        raise SyncError(f"the server cannot be reached ({type(error).__name__})") from None
+        raise Unreachable(error) from None
     except (LookupError, TypeError, AttributeError, ValueError):
         # The library passes on whatever shape of JSON it is given.
         raise SyncError("the server sent something other than posts") from None

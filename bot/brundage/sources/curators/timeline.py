@@ -19,7 +19,7 @@ class Post:
     paper_ids: Sequence[str]
 
 
-# Given (after, before), the newest posts between those two ids. Either may be None.
+# Given (after, before), the posts just below `before`, newest first. Either id may be None.
 ReadPosts = Callable[[str | None, str | None], Sequence[Post]]
 
 
@@ -34,17 +34,29 @@ def _walk(read: ReadPosts, place: Place, first_sync_posts: int) -> Generator[Pag
     after, before, newest = place.get("after"), place.get("before"), place.get("newest")
     count = place.get("count", 0)
     for _ in range(_MOST_PAGES):
-        older = [p for p in read(after, before) if not before or _rank(p.id) < _rank(before)]
-        posts = [post for post in older if _rank(post.id) > _rank(after or "")]
-        ids = sorted((post.id for post in posts), key=_rank)
+        older = _below(read(after, before), before)
+        posts = _above(older, after)
         picks = [Pick(paper_id, post.day) for post in posts for paper_id in post.paper_ids]
-        newest, count = newest or (ids[-1] if ids else after), count + len(posts)
+        newest = newest or max((post.id for post in posts), key=_rank, default=after)
+        count += len(posts)
         if not posts or len(posts) < len(older) or (not after and count >= first_sync_posts):
             yield Page(picks, done := {"after": newest})
             return done
-        before = ids[0]
+        before = posts[-1].id
         yield Page(picks, {"after": after, "before": before, "newest": newest, "count": count})
     raise SyncError(f"it has over {_MOST_PAGES:,} new pages; the next sync goes on from here")
+
+
+def _below(posts: Sequence[Post], before: str | None) -> Sequence[Post]:
+    """A server that doesn't page sends the same posts again."""
+    ids = [post.id for post in posts]
+    return posts[ids.index(before) + 1 :] if before in ids else posts
+
+
+def _above(posts: Sequence[Post], after: str | None) -> list[Post]:
+    """By id, since `after` may be deleted. By position too: snac's ids count only seconds."""
+    position = next((n for n, post in enumerate(posts) if post.id == after), 0)
+    return [p for n, p in enumerate(posts) if n < position or _rank(p.id) > _rank(after or "")]
 
 
 def _rank(post_id: str) -> tuple[int, str]:

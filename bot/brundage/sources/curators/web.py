@@ -9,7 +9,7 @@ import requests
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
-from brundage.sources.curators.base import Gone, RateLimited, SyncError
+from brundage.sources.curators.base import Gone, RateLimited, SyncError, Unreachable
 
 LARGEST_REPLY = 16 * 2**20
 _TIMEOUTS_PER_REPLY = 3
@@ -20,7 +20,6 @@ class BadRequest(SyncError):
 
 
 def download(url: str, query: Mapping[str, str], timeout: float, now: datetime) -> bytes:
-    """No failure quotes the address, which may hold a private feed's key."""
     deadline, body = time.monotonic() + timeout * _TIMEOUTS_PER_REPLY, bytearray()
     headers = {"User-Agent": "brundage"}
     try:
@@ -35,7 +34,7 @@ def download(url: str, query: Mapping[str, str], timeout: float, now: datetime) 
     except requests.Timeout:
         raise SyncError(f"no answer in {timeout:g} s") from None
     except (requests.RequestException, HTTPError, ValueError) as error:
-        raise SyncError(f"the server cannot be reached ({type(error).__name__})") from None
+        raise Unreachable(error) from None
     return bytes(body)
 
 

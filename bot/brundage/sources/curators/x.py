@@ -12,7 +12,15 @@ import tweepy
 from brundage.clock import Clock
 from brundage.config.channels import XSettings
 from brundage.config.curators import CuratorSettings
-from brundage.sources.curators.base import Gone, OwnAccounts, Page, Place, RateLimited, SyncError
+from brundage.sources.curators.base import (
+    Gone,
+    OwnAccounts,
+    Page,
+    Place,
+    RateLimited,
+    SyncError,
+    Unreachable,
+)
 from brundage.sources.curators.timeline import Post, timeline_pages
 from brundage.text.mentions import mentioned_ids
 
@@ -23,11 +31,12 @@ _MOST_EMPTY_PAGES = 20
 
 @dataclass(frozen=True)
 class XReader:
-    """`book` takes dollars, negative for a refund, and raises SyncError past the cap."""
+    """`charge` books dollars, and raises SyncError past the cap."""
 
     client: Any
     channel: XSettings
-    book: Callable[[float], None]
+    charge: Callable[[float], None]
+    refund: Callable[[float], None]
     clock: Clock
 
     def own_profile(self) -> str:
@@ -36,15 +45,15 @@ class XReader:
 
     def ask(self, request: Callable[..., Any], price: float, most: int) -> Any:
         """The most that a request can cost is booked first, and what it didn't cost given back."""
-        self.book(price * most)
+        self.charge(price * most)
         with self._explaining_failures():
             try:
                 reply = request(user_auth=True)
             except (tweepy.HTTPException, requests.ConnectionError):
-                self.book(-price * most)
+                self.refund(price * most)
                 raise
         returned = len(reply.data) if isinstance(reply.data, list) else int(bool(reply.data))
-        self.book(-price * max(most - returned, 0))
+        self.refund(price * (most - returned))
         if reply.errors and not reply.data:
             if any("authoriz" in str(error.get("title", "")).lower() for error in reply.errors):
                 raise SyncError("its posts are protected")
@@ -63,7 +72,7 @@ class XReader:
         except (ValueError, LookupError, TypeError, AttributeError):
             raise SyncError("X sent something other than posts") from None
         except requests.RequestException as error:
-            raise SyncError(f"X cannot be reached ({type(error).__name__})") from None
+            raise Unreachable(error) from None
 
 
 @dataclass(frozen=True)
