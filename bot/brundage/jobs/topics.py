@@ -1,0 +1,64 @@
+"""Making a topic feed's scorer from its settings, with the example papers that they name."""
+
+import logging
+from datetime import timedelta
+from weakref import WeakSet
+
+from brundage.domain import Paper
+from brundage.errors import ArxivError, InputError
+from brundage.jobs.context import Context
+from brundage.scoring.topic import TopicScorer
+from brundage.scoring.topic_seeds import make_topic
+from brundage.scoring.topic_space import shipped_space
+from brundage.store.database import Database
+from brundage.store.papers import get_papers, save_papers
+
+log = logging.getLogger(__name__)
+
+# A run asks arXiv once, for all its feeds, so that twenty feeds never wait out twenty timeouts.
+_has_asked: WeakSet[Database] = WeakSet()
+
+
+def topic_scorer(context: Context, feed_name: str) -> TopicScorer:
+    """Examples that cannot be had are left out, unless they are all that the topic has."""
+    topic = context.settings.feeds[feed_name].topic
+    if topic is None:
+        raise InputError(f"The feed {feed_name} has no topic. Add [feeds.{feed_name}.topic].")
+    examples = _stored(context, topic.examples)
+    if len(examples) < len(topic.examples) and context.db not in _has_asked:
+        _has_asked.add(context.db)
+        _fetch_all_examples(context)
+        examples = _stored(context, topic.examples)
+    missing = ", ".join(paper_id for paper_id in topic.examples if paper_id not in examples)
+    if not (examples or topic.keywords or topic.description.strip()):
+        raise InputError(
+            f"feeds.{feed_name}.topic: none of its examples is stored or came from arXiv "
+            f"({missing}). Check the ids and the connection, or add keywords."
+        )
+    if missing:
+        log.warning("%s: left out examples that did not come from arXiv: %s.", feed_name, missing)
+    papers = [examples[paper_id] for paper_id in sorted(examples)]
+    return make_topic(shipped_space(), topic.keywords, topic.description.strip(), papers)
+
+
+def _stored(context: Context, paper_ids: tuple[str, ...]) -> dict[str, Paper]:
+    with context.db.read() as tx:
+        return get_papers(tx, paper_ids)
+
+
+def _fetch_all_examples(context: Context) -> None:
+    from brundage.jobs.arxiv import open_arxiv
+
+    topics = [feed.topic for feed in context.settings.feeds.values() if feed.topic]
+    wanted = {paper_id for topic in topics for paper_id in topic.examples}
+    missing = sorted(wanted - _stored(context, tuple(wanted)).keys())
+    # A mistyped id of a month still to come would make arXiv refuse the whole request.
+    latest_month = f"{context.clock.now() + timedelta(days=2):%y%m}"
+    issued = [paper_id for paper_id in missing if "/" in paper_id or paper_id[:4] <= latest_month]
+    try:
+        found = open_arxiv(context, patient=False).search.look_up(issued)
+    except ArxivError as failure:
+        log.warning("%s The next run looks up the topics' examples again.", failure)
+        return
+    with context.db.write() as tx:
+        save_papers(tx, found, days_are_estimates=True)

@@ -1,0 +1,84 @@
+"""From a topic's seeds (keywords, a sentence, example papers) to its scorer."""
+
+import math
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+
+from brundage.domain import Paper
+from brundage.scoring.batch import Batch
+from brundage.scoring.terms import Array, bag_of_words
+from brundage.scoring.topic import Keyword, TopicScorer
+from brundage.scoring.topic_space import TopicSpace, known_terms, topic_bags, unit, words_of
+
+# What each says of the topic, counted in examples.
+_KEYWORD_VOTES = 2.0
+_DESCRIPTION_VOTES = 3.0
+
+_USUAL_BAR = 0.52
+_LOWEST_BAR, _HIGHEST_BAR = 0.5, 0.68
+# Shared words and keywords lift a paper on the topic by about this much more than its meaning.
+_ABOVE_THE_SEEDS = 0.06
+_FEWEST_EXAMPLES_TO_SHOW_BREADTH = 3
+_A_MENTION, _A_MENTION_IN_THE_TITLE = 1, 2
+
+
+def make_topic(
+    space: TopicSpace, keywords: Sequence[str], description: str, examples: Sequence[Paper]
+) -> TopicScorer:
+    texts = [*keywords, description] if description else keywords
+    seeds = Batch([*(Paper("", date.min, text) for text in texts), *examples])
+    votes = np.ones(len(seeds.papers))
+    votes[: len(texts)] = _DESCRIPTION_VOTES
+    votes[: len(keywords)] = _KEYWORD_VOTES
+
+    keys = _terms(space, seeds)
+    rarity = space.rarity_of(keys)
+    rows, columns, strengths = known_terms(topic_bags(seeds), keys)
+    values = strengths * rarity[columns]
+    lengths = np.sqrt(np.bincount(rows, values**2, len(votes))).clip(1e-6)
+    wording = unit(np.bincount(columns, values * (votes / lengths)[rows], len(keys)))
+
+    # Of "sourdough at home" the space knows only "home", which must not pass for the topic.
+    placed = space.place(topic_bags(seeds))
+    understood = placed.lengths / lengths
+    votes *= understood
+    direction = (unit(votes @ placed.directions) * understood.max()).astype(np.float32)
+    shows_breadth = len(examples) >= _FEWEST_EXAMPLES_TO_SHOW_BREADTH
+    return TopicScorer(
+        space,
+        direction,
+        keys,
+        wording * rarity,
+        [_keyword(space, text, stands_alone=len(votes) == 1) for text in keywords],
+        _bar(placed.directions, votes) if shows_breadth else _USUAL_BAR,
+    )
+
+
+def _terms(space: TopicSpace, seeds: Batch) -> Array:
+    """A word that the space lacks is mostly a name, and kept; such a pair is mostly chance."""
+    words = {word for seed in seeds.papers for word in words_of(f"{seed.title} {seed.abstract}")}
+    terms = seeds.bag("text").keys
+    kept: Array = terms[space.knows(terms) | np.isin(terms, bag_of_words(list(words)).keys)]
+    return kept
+
+
+def _keyword(space: TopicSpace, text: str, stands_alone: bool) -> Keyword:
+    keys = bag_of_words([text]).keys
+    if not space.knows(bag_of_words(words_of(text)).keys).all():
+        # A word too new or rare to have a vector names its topic exactly.
+        return Keyword(text, keys, 1, _A_MENTION)
+    rarity = float(space.rarity_of(keys[space.knows(keys)]).max() / space.rarity.max())
+    return Keyword(text, keys, rarity, _A_MENTION_IN_THE_TITLE if stands_alone else math.inf)
+
+
+def _bar(directions: Array, votes: Array) -> float:
+    """How near one more paper like the seeds would come. A narrow topic asks for more."""
+    length, squares = float(np.linalg.norm(votes @ directions)), float(votes @ votes)
+    pairs = float(votes.sum()) ** 2 - squares
+    if min(pairs, length) < 1e-3:
+        return _USUAL_BAR
+    mean_cosine = (length**2 - squares) / pairs
+    nearness = mean_cosine * float(votes.sum()) / length
+    return min(max(nearness + _ABOVE_THE_SEEDS, _LOWEST_BAR), _HIGHEST_BAR)

@@ -1,0 +1,131 @@
+"""Word vectors that come with the package, in which words for one subject lie close together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from brundage.scoring.batch import Batch
+from brundage.scoring.terms import Array, Bag, look_up
+
+SPACE_FILE = Path(__file__).with_name("models") / "topic-space.npz"
+
+# A coordinate takes half a byte, and this is its zero.
+_MIDDLE = 8
+_TINY = 1e-9
+_WORD = re.compile(r"[a-zA-Z0-9\x80-\U0010ffff]+")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where texts lie. A text with no known term has the direction zero."""
+
+    directions: Array
+    lengths: Array  # Of their TF-IDF vectors.
+    reaches: Array  # The lengths of the sums of their terms' vectors.
+
+
+@dataclass(frozen=True)
+class TopicSpace:
+    """The term `keys[i]` has the vector `scales[i] * steps[i]`. `centre` is the usual paper."""
+
+    keys: Array
+    rarity: Array
+    steps: Array
+    scales: Array
+    centre: Array
+    _placed: WeakKeyDictionary[Batch, Placement] = field(default_factory=WeakKeyDictionary)
+
+    def place_papers(self, batch: Batch) -> Placement:
+        """Worked out once for a batch, however many topics ask."""
+        if batch not in self._placed:
+            self._placed[batch] = self.place(topic_bags(batch))
+        return self._placed[batch]
+
+    def place(self, bags: Sequence[Bag]) -> Placement:
+        size = bags[0].size
+        rows, columns, strengths = known_terms(bags, self.keys)
+        values = strengths * self.rarity[columns]
+        pulls = values * self.scales[columns]
+        sums = np.zeros((size, len(self.centre)), np.float32)
+        for row, (start, end) in enumerate(pairwise(np.searchsorted(rows, range(size + 1)))):
+            sums[row] = pulls[start:end] @ self.steps[columns[start:end]].astype(np.float32)
+        directions = unit(unit(sums) - self.centre) * sums.any(axis=1, keepdims=True)
+        lengths = np.sqrt(np.bincount(rows, values * values, size))
+        return Placement(directions, lengths, np.linalg.norm(sums, axis=1))
+
+    def pulls(self, keys: Array, direction: Array) -> Array:
+        """How far one mention of each term moves a text in this direction."""
+        places, found = look_up(self.keys, keys)
+        along = self.steps[places].astype(np.float32) @ direction
+        pulls: Array = found * along * self.scales[places] * self.rarity[places]
+        return pulls
+
+    def rarity_of(self, keys: Array) -> Array:
+        """A term that the space lacks counts as one of the rarest."""
+        places, found = look_up(self.keys, keys)
+        return np.where(found, self.rarity[places], self.rarity.max())
+
+    def knows(self, keys: Array) -> Array:
+        return look_up(self.keys, keys)[1]
+
+
+def topic_bags(batch: Batch) -> list[Bag]:
+    """All that a topic reads of papers. The text holds the title, which thus counts twice."""
+    return [batch.bag("text"), batch.bag("title")]
+
+
+def words_of(text: str) -> list[str]:
+    """The words that `bag_of_words` finds."""
+    return _WORD.findall(text)
+
+
+def known_terms(bags: Sequence[Bag], vocabulary: Array) -> tuple[Array, Array, Array]:
+    """As `Bag.known`, but summed over the bags and in the order of the rows."""
+    found = zip(*(bag.known(vocabulary) for bag in bags), strict=True)
+    rows, columns, strengths = map(np.concatenate, found)
+    width = max(len(vocabulary), 1)
+    cells, places = np.unique(rows.astype(np.int64) * width + columns, return_inverse=True)
+    return cells // width, cells % width, np.bincount(places, strengths).astype(np.float32)
+
+
+def unit(vectors: Array) -> Array:
+    scaled: Array = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + _TINY)
+    return scaled
+
+
+@cache
+def shipped_space() -> TopicSpace:
+    return read_space(SPACE_FILE)
+
+
+def read_space(path: Path) -> TopicSpace:
+    with np.load(path, allow_pickle=False) as arrays:
+        packed = arrays["steps"]
+        steps = np.hstack([packed >> 4, packed & 15]).view(np.int8) - _MIDDLE
+        return TopicSpace(
+            arrays["keys"], arrays["rarity"], steps, arrays["scales"], arrays["centre"]
+        )
+
+
+def write_space(space: TopicSpace, path: Path) -> None:
+    high, low = np.hsplit((space.steps + _MIDDLE).astype(np.uint8), 2)
+    np.savez(
+        path,
+        keys=space.keys,
+        rarity=space.rarity,
+        steps=high << 4 | low,
+        scales=space.scales,
+        centre=space.centre,
+    )
+
+
+def rounded(vectors: Array) -> tuple[Array, Array]:
+    """The steps and scales that come nearest to these vectors."""
+    scales = (np.abs(vectors).max(axis=1) / (_MIDDLE - 1) + _TINY).astype(np.float32)
+    return np.rint(vectors / scales[:, None]).astype(np.int8), scales
