@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -67,9 +68,14 @@ def imagine(
 
 def title_on(context: Context, rising: Sequence[str], week: date) -> str | None:
     """A title that starts with the first of these terms that leads anywhere new."""
-    chain = MarkovChain(Corpus.of(_titles(context, sunday_of(week), _TITLES_FOR_THE_THREAD)), 2)
-    writer = Writer(chain, _reality_check(context, []), week.toordinal())
-    return next((text for term in rising for text in writer.texts(Wish(term, count=1))), None)
+    corpus = Corpus.of(_titles(context, sunday_of(week), _TITLES_FOR_THE_THREAD))
+    is_real = _reality_check(context, [])
+    # A new term is in few titles, and a longer memory would only recite them.
+    for order, term in product((2, 1), rising):
+        writer = Writer(MarkovChain(corpus, order), is_real, week.toordinal())
+        for text in writer.texts(Wish(term, count=1)):
+            return text
+    return None
 
 
 def _read(file: Path) -> str:

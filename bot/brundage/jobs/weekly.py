@@ -16,7 +16,14 @@ from brundage.store.editions import find_editions
 from brundage.store.papers import get_papers, papers_per_day
 from brundage.store.terms import blocks_between
 from brundage.text.cleaning import counted
-from brundage.trends.history import PAST_WEEKS, THIN_SHARE, WEEKS_NEEDED, WEEKS_READ, History
+from brundage.trends.history import (
+    LATEST_WEEKS,
+    PAST_WEEKS,
+    THIN_SHARE,
+    WEEKS_NEEDED,
+    WEEKS_READ,
+    History,
+)
 from brundage.trends.rises import find_rises
 from brundage.trends.weeks import monday_of, sunday_of, weeks_before
 
@@ -142,19 +149,19 @@ def _lacks_history(context: Context, week: date) -> bool:
 def _fetch_history(context: Context, week: date) -> None:
     from brundage.jobs.backfill import backfill
 
-    log.info("Buzzwords need history, so the last %d weeks are fetched first.", PAST_WEEKS)
-    backfill(context, weeks_before(week, PAST_WEEKS))
+    log.info("Buzzwords need history, so the last %d weeks are fetched first.", LATEST_WEEKS)
+    backfill(context, weeks_before(week, LATEST_WEEKS))
 
 
 def _too_little(history: History) -> str:
     lack = (
-        f"they need {WEEKS_NEEDED} weeks of papers, and {len(history.ages)} are stored"
+        f"they need {WEEKS_NEEDED} recent weeks of papers, and {history.stocked_weeks} are stored"
         if 0 in history.ages
         else "too few of its papers are stored"
     )
     return (
         f"No buzzwords for the week of {history.week}: {lack}. Fetch the history with "
-        f"`brundage backfill --since {weeks_before(history.week, PAST_WEEKS)}`, or import it."
+        f"`brundage backfill --since {weeks_before(history.week, LATEST_WEEKS)}`, or import it."
     )
 
 

@@ -130,7 +130,8 @@ def save_tally(
 
 
 def get_title_model(tx: Transaction, source: str) -> bytes | None:
-    return tx.scalar(select(title_models.c.model).filter_by(source=source))
+    model: bytes | None = tx.scalar(select(title_models.c.model).filter_by(source=source))
+    return model
 
 
 def save_title_model(tx: Transaction, source: str, model: bytes) -> None:

@@ -5,17 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from brundage.trends.history import PAST_WEEKS, WEEKS_READ, History
+from brundage.trends.history import PAST_WEEKS, WEEKS_READ, WINDOWS, History
 from brundage.trends.index import Numbers
 from brundage.trends.surprise import Floats, rough_surprise, surprise
 
-FEWEST_TITLES = 5
-# The chance, in a week when nothing really rises, that some term passes all the same.
+FEWEST_TITLES = 6
+# Nominal: the tests are discrete and overlap, so the real rate is some twenty times lower.
 _FALSE_ALARM_RATE = 0.3
 # A common word's share wanders by more than chance allows, above all from one week to the next.
 _LEAST_RATIO = {1: 2, 2: 1.8, 4: 1.6, 8: 1.5, 13: 1.5}
+_ABOVE_A_PLATEAU = 1.3
 _COMMONEST_CLASS = 5
 _LEAST_STRENGTH = 5
+# How far `rough_surprise` may fall short of the exact figure.
 _ROUGHNESS = 2.5
 _MOST_TERMS_WEIGHED = 400
 
@@ -77,9 +79,9 @@ class Counts:
     def __init__(self, history: History) -> None:
         self.history = history
         self._keys = history.common_terms(FEWEST_TITLES)
-        self._terms, self._titles = history.find(self._keys)
+        self._starts, self._titles = history.find(self._keys)
         self._chances = {weeks: history.chance_of_being_recent(weeks) for weeks in history.windows}
-        self._thresholds = _thresholds(np.bincount(self._terms), len(self._chances))
+        self._thresholds = _thresholds(np.diff(self._starts), len(self._chances))
 
     def threshold(self, key: int) -> float:
         """The strength that this term needs."""
@@ -89,12 +91,16 @@ class Counts:
         place = int(np.searchsorted(self._keys, np.uint64(key)))
         if place == len(self._keys) or self._keys[place] != key:
             return self._titles[:0]
-        start, end = np.searchsorted(self._terms, [place, place + 1])
-        return self._titles[start:end]
+        return self._titles[self._starts[place] : self._starts[place + 1]]
 
     def per_week(self, key: int) -> Numbers:
         """The newest week first."""
         return np.bincount(self.history.age_of_title[self.titles_with(key)], minlength=WEEKS_READ)
+
+    def share(self, key: int, age: int, weeks: int) -> float:
+        """Its share of the titles of so many weeks, the newest of which has this age."""
+        span = slice(age, age + weeks)
+        return float(self.per_week(key)[span].sum() / max(1, self.history.papers[span].sum()))
 
     def evidence(self, key: int, weeks: int) -> Evidence:
         titles = self.titles_with(key)
@@ -119,26 +125,33 @@ class Counts:
         return sorted(best.values(), key=lambda found: (-found.strength, -found.excess, found.key))
 
     def _promising(self, weeks: int) -> list[tuple[float, int, int]]:
-        ages, size = self.history.age_of_title[self._titles], len(self._keys)
-        recent = np.bincount(self._terms[ages < weeks], minlength=size)
-        total = np.bincount(self._terms[ages < weeks + PAST_WEEKS], minlength=size)
-        expected = np.bincount(self._terms, self._chances[weeks][self._titles], size)
-        rough = rough_surprise(recent, total, expected)
-        passed = np.flatnonzero(
-            (recent >= FEWEST_TITLES) & (rough >= self._thresholds - _ROUGHNESS)
-        )
-        return [(float(rough[term]), int(self._keys[term]), weeks) for term in passed]
+        def titles_within(span: int) -> Numbers:
+            is_within = self._titles < self.history.papers[:span].sum()
+            counts: Numbers = np.add.reduceat(is_within, self._starts[:-1], dtype=np.int64)
+            return counts
+
+        recent = titles_within(weeks)
+        expected = np.add.reduceat(self._chances[weeks].take(self._titles), self._starts[:-1])
+        rough = rough_surprise(recent, titles_within(weeks + PAST_WEEKS), expected)
+        passed = (recent >= FEWEST_TITLES) & (rough >= self._thresholds - _ROUGHNESS)
+        return [(rough[term], int(self._keys[term]), weeks) for term in np.flatnonzero(passed)]
 
     def _has_risen(self, evidence: Evidence) -> bool:
-        """A long window must not bring up a spike that is over."""
-        latest = self.evidence(evidence.key, 1).count
-        share_of_window = self.history.papers[0] / self.history.papers[: evidence.weeks].sum()
-        return bool(
-            evidence.ratio_to_expected >= _LEAST_RATIO[evidence.weeks]
-            and evidence.count >= _LEAST_RATIO[evidence.weeks] * evidence.usual
-            and latest >= share_of_window * (evidence.usual + evidence.excess / 2)
+        least_ratio = _LEAST_RATIO[evidence.weeks]
+        return (
+            evidence.count >= least_ratio * evidence.usual
+            and evidence.ratio_to_expected >= least_ratio
+            and self._is_current(evidence)
             and evidence.strength >= self.threshold(evidence.key)
         )
+
+    def _is_current(self, evidence: Evidence) -> bool:
+        """Neither a spike that is over, nor a plateau that was reached months ago."""
+        key, weeks = evidence.key, evidence.weeks
+        share = self.share(key, 0, weeks)
+        halfway_down = share * (1 + evidence.usual / evidence.count) / 2
+        before = self.share(key, weeks, max(WINDOWS))
+        return self.share(key, 0, 1) >= halfway_down and share >= _ABOVE_A_PLATEAU * before
 
 
 def _thresholds(titles: Numbers, windows: int) -> Floats:

@@ -48,10 +48,10 @@ def has_loose_end(term: Term, titles: Sequence[str]) -> bool:
     spelt = spelling(term, titles)
     if term[0] in _LINKS and not re.match(r"\w+-", spelt):
         return True
-    return term[-1] in _LINKS and not re.search(r"-\w+$", spelt) and _leads_on(term, titles)
+    return term[-1] in _LINKS and not re.search(r"-\w+$", spelt) and leads_on(term, titles)
 
 
-def _leads_on(term: Term, titles: Sequence[str]) -> bool:
+def leads_on(term: Term, titles: Sequence[str]) -> bool:
     """A name is often followed by a pause or a link: `Zoom In: ...`, `Zoom In for ...`."""
     following = [
         words[start + len(term)]

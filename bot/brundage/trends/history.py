@@ -1,7 +1,7 @@
 """The weeks against which one week is judged."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 from itertools import count
@@ -13,9 +13,10 @@ from brundage.trends.surprise import Floats, chances_by_group
 
 # A rise is looked for over each of these numbers of weeks, against the weeks before them.
 WINDOWS = (1, 2, 4, 8, 13)
-PAST_WEEKS = 26
+PAST_WEEKS = 52
 WEEKS_READ = max(WINDOWS) + PAST_WEEKS
-WEEKS_NEEDED = 8
+# So many of the latest weeks must be stocked, or all that changed over a long gap would be news.
+WEEKS_NEEDED, LATEST_WEEKS = 8, 26
 
 # Polls store revisions of old papers, so a week that was never harvested still holds a few.
 THIN_SHARE = 0.2
@@ -45,7 +46,11 @@ class History:
 
     @property
     def is_enough(self) -> bool:
-        return 0 in self.ages and len(self.ages) >= WEEKS_NEEDED
+        return 0 in self.ages and self.stocked_weeks >= WEEKS_NEEDED
+
+    @property
+    def stocked_weeks(self) -> int:
+        return sum(age < LATEST_WEEKS for age in self.ages)
 
     @property
     def windows(self) -> list[int]:
@@ -61,19 +66,23 @@ class History:
         return [paper_id for block in self._blocks for paper_id in block.ids]
 
     def common_terms(self, fewest_titles: int) -> Keys:
-        every = np.sort(np.concatenate([block.terms() for block in self._blocks]))
+        every = np.concatenate([block.terms() for block in self._blocks])
+        every.sort()
         later = every[fewest_titles - 1 :]
         return distinct(later[later == every[: len(later)]])
 
-    def find(self, keys: Keys | Sequence[int]) -> tuple[Numbers, Numbers]:
-        """Pairs of a key's place and a title that holds its term, ordered by both."""
+    def find(self, keys: Keys) -> tuple[Numbers, Numbers]:
+        """Where each term's run of titles starts, and the runs end to end, each newest first."""
         wanted, start, pairs = Wanted(keys), 0, []
         for block in self._blocks:
             terms, titles = block.find(wanted)
             pairs.append(terms << 32 | titles + start)
             start += len(block)
-        ordered = np.sort(np.concatenate(pairs))
-        return ordered >> 32, ordered & 0xFFFFFFFF
+        ordered = np.concatenate(pairs)
+        ordered.sort()
+        starts = np.searchsorted(ordered, np.arange(len(keys) + 1) << 32)
+        ordered &= 0xFFFFFFFF
+        return starts, ordered
 
     def chance_of_being_recent(self, weeks: int) -> Floats:
         """For each title, the chance that one like it falls in the last `weeks`.

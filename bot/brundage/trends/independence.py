@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from brundage.domain import Paper
 
 _CONTEST = re.compile(r"\b(shared[ -]task|challenge|competition|workshop|proceedings)\b", re.I)
-_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_YEAR = re.compile(r"(?:(?<!\d)20|(?<=[A-Z]{3})['’]?)(\d\d)(?!\w)")  # NTIRE 2021, WMT22
 _CONTEST_SHARE = 0.3
 # Among hundreds of papers, two by a Wei Wang are not a series.
 _SERIES_SHARE = 0.05
@@ -33,7 +33,7 @@ def sequels(papers: Sequence[Paper]) -> list[int]:
 
 
 def _names_an_event(paper: Paper) -> bool:
-    years = {int(year) for year in _YEAR.findall(paper.title)}
+    years = {2000 + int(year) for year in _YEAR.findall(paper.title)}
     return bool(years & {paper.day.year, paper.day.year + 1} or _CONTEST.search(paper.title))
 
 

@@ -156,7 +156,8 @@ class Block:
             if size:
                 whole = whole[:-1] & is_word[size:]
             pairs.append((phrases & _KEY_BITS | titles[: len(phrases)].view(np.uint64))[whole])
-        return distinct(np.concatenate(pairs)) & _KEY_BITS
+        found: Keys = distinct(np.concatenate(pairs))
+        return found & _KEY_BITS
 
     def find(self, wanted: Wanted) -> tuple[Numbers, Numbers]:
         """The number of a wanted term and of a title that holds it, for each such pair."""

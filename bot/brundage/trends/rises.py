@@ -10,7 +10,7 @@ import numpy as np
 
 from brundage.domain import Paper, Rise, WeeklyEdition
 from brundage.trends.evidence import FEWEST_TITLES, Counts, Evidence
-from brundage.trends.grammar import contains, has_loose_end, is_empty_talk
+from brundage.trends.grammar import contains, has_loose_end, is_empty_talk, leads_on
 from brundage.trends.history import PAST_WEEKS, History
 from brundage.trends.independence import is_contest, sequels
 from brundage.trends.index import Numbers, key_of, term_with_key
@@ -26,7 +26,7 @@ _SHARE_OF_A_NAME = 0.7
 # The strength that a term must keep once the rise of an overlapping one is allowed for.
 _STRENGTH_OF_ITS_OWN = 3.0
 _FEWEST_IN_A_BURST = 10
-_STRENGTH_OF_A_WORD = 6.0
+_STRENGTH_OF_A_WORD = 6.5
 _STRENGTH_BEYOND_DOUBT = 10.0
 _FURTHER_CLIMB = 1.5
 
@@ -94,7 +94,11 @@ class _Editor:
 
     def _is_a_trend(self, candidate: _Candidate) -> bool:
         term, evidence = candidate.term, candidate.evidence
-        if is_empty_talk(term) or has_loose_end(term, candidate.titles):
+        if has_loose_end(term, candidate.titles):
+            return False
+        # Common words make a name, such as `One for All`, when they were never put so before.
+        is_coined = len(term) > 1 and evidence.count >= 10 * max(1, evidence.usual)
+        if is_empty_talk(term) and (not is_coined or leads_on(term, candidate.titles)):
             return False
         if is_contest(candidate.papers) or not self._stands_out(candidate):
             return False
@@ -136,14 +140,13 @@ class _Editor:
         return _share(recent, evidence.recent_titles) >= 0.5
 
     def _has_climbed(self, evidence: Evidence) -> bool:
-        age, weeks_then = self._announced[evidence.key]
-        counts, papers = self._counts.per_week(evidence.key), self._history.papers
-        share_then = max(
-            counts[age:][:weeks].sum() / max(1, papers[age:][:weeks].sum())
-            for weeks in (min(2, weeks_then), weeks_then)
+        age, window = self._announced[evidence.key]
+        then = max(
+            self._counts.share(evidence.key, age, weeks) for weeks in (min(2, window), window)
         )
         since = min(age, evidence.weeks)
-        count, expected = counts[:since].sum(), share_then * papers[:since].sum()
+        count = self._counts.per_week(evidence.key)[:since].sum()
+        expected = then * self._history.papers[:since].sum()
         return bool(count >= max(_FURTHER_CLIMB * expected, expected + 2.5 * sqrt(expected)))
 
     def _sharper(

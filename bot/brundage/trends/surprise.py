@@ -30,7 +30,8 @@ def chances_by_group(recent: Mask, groupings: Sequence[Numbers]) -> Floats:
     chances = np.full(len(recent), np.median(shares[~recent]) or recent.mean())
     for groups in groupings:
         seen = np.bincount(groups[recent], minlength=groups.max() + 1)
-        rough = rough_surprise(seen, np.bincount(groups), np.bincount(groups, chances))
+        expected = np.bincount(groups, chances).astype(np.float64)
+        rough = rough_surprise(seen, np.bincount(groups), expected)
         surged = (rough >= _SURPRISE_OF_A_SURGE)[groups]
         strata = np.where(surged, strata.max() + 1 + groups, strata)
         chances = _shares(strata, recent)
@@ -54,7 +55,8 @@ def rough_surprise(recent: Numbers, total: Numbers, expected: Floats) -> Floats:
     """Chernoff's bound for many terms at once. It is a little lower than `surprise`."""
 
     def part(seen: Numbers, predicted: Floats) -> Floats:
-        return seen * np.log10(seen.clip(min=1) / predicted.clip(min=1e-9))
+        logarithms: Floats = np.log10(seen.clip(min=1) / predicted.clip(min=1e-9))
+        return seen * logarithms
 
     bound = part(recent, expected) + part(total - recent, total - expected)
     return np.where(recent > expected, bound, 0)
@@ -65,4 +67,5 @@ def _binomial(trials: int, chance: float) -> Floats:
         return np.append(np.zeros(trials), 1)
     hits = np.arange(1, trials + 1)
     steps = np.log((trials - hits + 1) / hits * chance / (1 - chance))
-    return np.exp(trials * np.log1p(-chance) + np.append(0, np.cumsum(steps)))
+    logarithms: Floats = trials * np.log1p(-chance) + np.append(0, np.cumsum(steps))
+    return np.exp(logarithms)

@@ -77,8 +77,10 @@ def punctuated(tokens: Sequence[str], opening: str = "") -> str:
         is_paired = place in openers or place in closers
         if not is_paired and (token in _CLOSER_OF or token in _CLOSER_OF.values()):
             continue
-        if token.islower() and (not text or (text[-1] in _STARTS_AFRESH and _is_title(every))):
-            token = token.capitalize()
+        if not text or (text[-1] in _STARTS_AFRESH and _is_title(every)):
+            token = token.capitalize() if token.islower() else token
+        elif token in ("A", "An", "The"):
+            token = token.lower()
         clings = token in _CLINGS_TO_THE_LEFT or place in closers or place - 1 in openers
         text += token if clings or not text else f" {token}"
     return text.rstrip(" ,:;-–—")
