@@ -1,17 +1,15 @@
 """A year's site: the first build, a day's refresh, and the weight of the front page."""
 
-import tempfile
 from dataclasses import replace
 from datetime import date
 from itertools import groupby
-from pathlib import Path
 
+from benchmarks.inputs import bots_on
 from benchmarks.measure import measure, report
 from brundage.domain import Pick, Verdict
 from brundage.store.picks import save_picks
-from tests.support.bot import Bot
-from tests.support.editions import make_day, make_week, store_editions
 from tests.support.papers import generate_papers, weekdays
+from tests.support.stored_editions import make_day, make_week, store_editions
 
 YEAR = 261
 REFRESHES = 3
@@ -37,8 +35,9 @@ def fill(bot, days):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as scratch:
-        bot, site = Bot(Path(scratch)), Path(scratch, "public")
+    with bots_on("SQLite") as new_bot:
+        bot = new_bot("site")
+        site = bot.folder / "public"
         editions = fill(bot, weekdays(date(2025, 1, 1), YEAR + REFRESHES))
         store_editions(bot, *editions[:YEAR])
         first = measure(bot.command("site", site))

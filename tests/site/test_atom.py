@@ -14,9 +14,9 @@ from brundage.site.addresses import feed_section
 from brundage.site.content import Content, Day, Feed, Week
 from brundage.site.pages import site_files
 from brundage.text.tex import readable
-from tests.support.editions import make_day, make_week, store_editions
 from tests.support.papers import make_paper
 from tests.support.site import HOSTILE, build
+from tests.support.stored_editions import make_day, make_week, store_editions
 
 MONDAY = date(2026, 3, 2)
 

@@ -13,11 +13,11 @@ from brundage.domain import Pick, Verdict
 from brundage.jobs.long_view import refresh_long_view
 from brundage.store.picks import save_picks
 from tests.support.bot import Bot
-from tests.support.editions import make_day, make_week, store_editions
 from tests.support.loopback import LoopbackServer, Reply
 from tests.support.needs import missing_program
 from tests.support.papers import generate_papers, weekdays
 from tests.support.site import HOSTILE, build, running_chromium
+from tests.support.stored_editions import make_day, make_week, store_editions
 
 PHONE, DESKTOP = {"width": 320, "height": 640}, {"width": 1280, "height": 800}
 SUB_PATH = "/some/where/"

@@ -6,9 +6,9 @@ import pytest
 
 from brundage.errors import BrundageError
 from brundage.site.folder import File, digest, sole_writer, update_folder
-from tests.support.editions import make_day, store_editions
 from tests.support.papers import generate_papers, make_paper, weekdays
 from tests.support.site import build, contents
+from tests.support.stored_editions import make_day, store_editions
 
 
 def inodes(site):

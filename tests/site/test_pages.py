@@ -6,9 +6,9 @@ import pytest
 
 from brundage.domain import Verdict
 from brundage.site.wording import byline
-from tests.support.editions import make_day, make_week, store_editions
 from tests.support.papers import generate_papers, make_paper, weekdays
 from tests.support.site import broken_links, build, contents, text_of
+from tests.support.stored_editions import make_day, make_week, store_editions
 
 MONDAY = date(2026, 3, 2)
 

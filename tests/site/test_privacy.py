@@ -4,9 +4,9 @@ import pytest
 
 from brundage.domain import Verdict
 from brundage.store.editions import mark_approved
-from tests.support.editions import make_day, make_week, store_editions
 from tests.support.papers import make_paper
 from tests.support.site import broken_links, build, contents
+from tests.support.stored_editions import make_day, make_week, store_editions
 
 SECRET = make_paper(title="Nobody Should Know")
 CHANNELS = {

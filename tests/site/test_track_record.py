@@ -7,9 +7,9 @@ from brundage.jobs.track_record import track_record
 from brundage.scoring.card import Card
 from brundage.store.models import add_version, use_version
 from brundage.store.picks import save_picks
-from tests.support.editions import make_day, store_editions
 from tests.support.papers import make_paper, weekdays
 from tests.support.site import build, text_of
+from tests.support.stored_editions import make_day, store_editions
 
 DAYS = weekdays(date(2026, 2, 2), 25)
 PAPERS = {
@@ -75,7 +75,7 @@ def test_the_page_gives_the_shares_and_whose_taste_but_names_no_paper(bot):
     text = text_of(page)
     assert "25% of its picks were chosen by the curator too: 20 of 80, in 20 editions" in text
     assert "10% is what chance would give" in text
-    assert "the taste of ada from 450 picks" in text
+    assert "the taste of the curator “ada” from 450 picks" in text
     assert "trained on 1 February 2026" in text
     assert "2602." not in page.read_text()
 
@@ -119,6 +119,15 @@ def test_days_that_the_model_was_trained_on_are_kept_apart(bot):
 
     assert (record.seen.editions, record.total.editions) == (5, 15)
     assert "no fair test" in text_of(build(bot) / "feeds/main/record.html")
+
+
+def test_editions_of_a_version_that_is_gone_count_only_if_made_in_time(bot):
+    follow(bot)
+    store_editions(bot, *(edition(DAYS[n], model_version=7) for n in (0, 19)))
+
+    record = record_of(bot)
+
+    assert ([day for day, _ in record.judged], record.seen.editions) == ([DAYS[19]], 1)
 
 
 def test_held_editions_and_other_models_do_not_count(bot):

@@ -58,7 +58,7 @@ class Renderer:
             readable, counted, code_link, atom_id, atom_time, charts.bars, charts.weeks_before,
             wording.byline, wording.explanation, wording.full_date, wording.long_date,
             wording.month_name, wording.percent, wording.rise_figures, wording.score_band,
-            wording.score_meaning, wording.period_name,
+            wording.score_meaning, wording.period_name, wording.curator_name,
         )  # fmt: skip
         environment.filters.update({function.__name__: function for function in filters})
         environment.globals["addresses"] = addresses

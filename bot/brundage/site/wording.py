@@ -24,6 +24,14 @@ _VERDICTS = {
     Verdict.NO_ROOM: "Good enough, but the list was full.",
     Verdict.TOO_SIMILAR: "Much like one of the day’s picks.",
 }
+_SHIPPED_CURATORS = {
+    "daily-papers": "the Hugging Face Daily Papers community",
+    "brundage-2017": "Miles Brundage",
+}
+
+
+def curator_name(name: str) -> str:
+    return _SHIPPED_CURATORS.get(name, f"the curator “{name}”")
 
 
 def long_date(day: date) -> str:

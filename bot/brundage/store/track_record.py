@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 from sqlalchemy import ColumnElement, func, select
 
@@ -22,12 +22,13 @@ class Proposal:
     day: date
     papers_read: int
     model_version: int | None
+    made_at: datetime
     paper_ids: list[str]
 
 
 def proposals(tx: Transaction, feed: str, model: str, since: date) -> list[Proposal]:
     """What the model proposed for each published edition that had any paper, oldest first."""
-    edition = editions.c.first_day, editions.c.day, editions.c.papers_read, editions.c.model_version
+    edition = editions.c["first_day", "day", "papers_read", "model_version", "created_at"]
     query = (
         select(entries.c.paper_id, *edition)
         .join_from(editions, entries)
@@ -36,9 +37,9 @@ def proposals(tx: Transaction, feed: str, model: str, since: date) -> list[Propo
         .order_by(editions.c.day)
     )
     proposed = defaultdict(list)
-    for paper_id, first_day, day, papers_read, version in tx.execute(query).all():
-        proposed[first_day, day, papers_read, version].append(paper_id)
-    return [Proposal(*key, paper_ids) for key, paper_ids in proposed.items()]
+    for row in tx.execute(query).all():
+        proposed[row[1:]].append(row[0])
+    return [Proposal(*(*key, paper_ids)) for key, paper_ids in proposed.items()]
 
 
 def liked_since(tx: Transaction, curator: str, since: date) -> dict[str, tuple[date, date | None]]:
