@@ -54,7 +54,7 @@ def classify(failure: Failure, now: datetime, *, posting: bool, remedy: str) -> 
     if failure.status == 429:
         return RateLimited(_reset_time(failure.headers or {}, now))
     if failure.status == 401 or (posting and failure.status == 403):
-        return Paused(f"the credentials were refused: {failure}; {remedy}")
+        return refused(failure, remedy)
     if not failure.is_refusal:
         return (OutcomeUnknown if posting and failure.connected else TryLater)(str(failure))
     if not posting:
@@ -62,6 +62,10 @@ def classify(failure: Failure, now: datetime, *, posting: bool, remedy: str) -> 
     if failure.status in (404, 405, 410):
         return Paused(f"{failure}; check the channel's url")
     return Rejected(str(failure))
+
+
+def refused(failure: Failure, remedy: str) -> Paused:
+    return Paused(f"the credentials were refused: {failure}; {remedy}")
 
 
 def _reset_time(headers: Mapping[str, str], now: datetime) -> datetime:

@@ -21,7 +21,7 @@ from brundage.channels.base import (
     TryLater,
     Unreadable,
 )
-from brundage.channels.http import classify
+from brundage.channels.http import classify, refused
 from brundage.channels.session import Session
 from brundage.clock import Clock
 from brundage.config.channels import MastodonSettings
@@ -101,7 +101,8 @@ class MastodonChannel(Channel):
 
     @cached_property
     def _account(self) -> Any:
-        return self.api.account_verify_credentials()
+        with self._asking(logging_in=True):
+            return self.api.account_verify_credentials()
 
     def _page(self, before: str | None, read: set[str]) -> list[Any]:
         page = self.api.account_statuses(self._account["id"], max_id=before, limit=_PAGE)
@@ -141,11 +142,14 @@ class MastodonChannel(Channel):
         return True
 
     @contextmanager
-    def _asking(self, posting: bool = False) -> Iterator[None]:
+    def _asking(self, posting: bool = False, logging_in: bool = False) -> Iterator[None]:
         try:
             yield
         except (MastodonError, *MALFORMED) as error:
             failure = self.session.failure(error)
+            # snac2 answers a bad token with 422, and Mastodon a token that has no user.
+            if failure.status == 422 and (logging_in or failure.says("authenticated user")):
+                raise refused(failure, _REMEDY) from None
             raise classify(failure, self.clock.now(), posting=posting, remedy=_REMEDY) from None
 
 

@@ -131,7 +131,8 @@ def _message(
 
 def _joined(messages: list[Message]) -> Message:
     live = frozenset().union(*(message.live for message in messages))
-    return Message("\n\n".join(message.text for message in messages), messages[0].marks, live)
+    texts = [each.text for each in messages if not (each.paper and each.paper.withdrawn)]
+    return Message("\n\n".join(texts), messages[0].marks, live)
 
 
 def _heading(edition: Edition, settings: Settings) -> str:

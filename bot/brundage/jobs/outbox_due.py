@@ -20,7 +20,9 @@ def posts_are_due(context: Context, last_pass: datetime | None = None) -> bool:
             if state.waiting_until and state.waiting_until > now:
                 continue
             can_send = name in context.settings.all_channels and not state.paused
-            if stuck_too or (can_send and _any_free(find_posts(tx, channel=name, states=OPEN))):
+            waiting = find_posts(tx, channel=name, states=OPEN)
+            # A post that was held during an outage is settled as soon as the outage ends.
+            if stuck_too or (can_send and (state.trouble or _any_free(waiting))):
                 return True
     return False
 
