@@ -82,6 +82,12 @@ def test_the_strongest_comes_first(bot, titles):
     assert rising(bot, titles) == ["Jamba", "Mamba"]
 
 
+def test_two_names_that_share_a_word_are_both_told(bot, titles):
+    titles.plant("Gaussian", dict.fromkeys(range(LAST + 1), 8))
+    titles.plant("Gaussian Splatting", {LAST: 22}).plant("Gaussian Avatar", {LAST: 20})
+    assert rising(bot, titles) == ["Gaussian Splatting", "Gaussian Avatar"]
+
+
 def test_a_slow_climb_is_found(bot, titles):
     assert rising(bot, titles.plant("Mamba", dict.fromkeys(range(LAST - 3, LAST + 1), 5))) == [
         "Mamba"

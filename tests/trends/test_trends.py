@@ -8,6 +8,7 @@ import pytest
 
 from brundage.domain import Paper
 from brundage.jobs.long_view import long_view
+from brundage.jobs.term_counts import refresh_term_counts
 from tests.support.papers import WORDS, write_papers
 
 
@@ -157,6 +158,15 @@ def test_charts(stocked, tmp_path):
 )
 def test_a_bad_question_names_its_cause(stocked, arguments, cause):
     assert cause in stocked.run("trends", *arguments, expect=2).err
+
+
+def test_papers_without_categories_or_with_odd_days_do_no_harm(bot):
+    days = (date.min, date(2020, 5, 5), date(2021, 5, 5), date.max)
+    bot.store(Paper(f"2001.0000{n}", day, "?!" if n else "Graphs") for n, day in enumerate(days))
+    with bot.context() as context:
+        refresh_term_counts(context)
+    assert counts(ask(bot, "graph")[0]) == [1, 0, 0, 0]
+    assert "none stands out" in bot.run("trends", "--of", "subjects", "--by", "total").out
 
 
 def test_an_import_prepares_the_sites_long_view(bot, papers, tmp_path):

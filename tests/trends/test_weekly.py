@@ -83,6 +83,11 @@ def test_stray_revisions_are_not_history(bot):
     assert "and 2 are stored" in bot.run("weekly", "--date", week(9)).err
 
 
+def test_a_week_in_a_gap_is_not_judged_by_its_strays(bot):
+    bot.store(Titles().ordinary(range(9)).ordinary([9], each=8).papers)
+    assert "too few of its papers" in bot.run("weekly", "--date", week(9)).err
+
+
 @pytest.mark.parametrize("day", [date.min, date.max])
 def test_a_week_without_papers_is_explained(bot, day):
     assert "too few of its papers" in bot.run("weekly", "--date", day).err
@@ -130,7 +135,7 @@ def test_the_thread_can_end_with_a_made_up_title(bot):
     assert "made" not in bot.run("weekly", "--date", week(9), "--dry-run").out.lower()
 
     bot.configure(weekly={"imagine": True})
-    ending = bot.run("weekly", "--date", week(9)).out.partition("3/3")[2]
+    ending = bot.run("weekly", "--date", week(9)).out.partition("3/3")[2].split("\n\n", 1)[1]
     assert "made" in ending.lower()
     assert "Lantern Attention" in ending
     assert not any(paper.title in ending for paper in papers)

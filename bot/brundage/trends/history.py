@@ -20,6 +20,7 @@ WEEKS_NEEDED, LATEST_WEEKS = 8, 26
 
 # Polls store revisions of old papers, so a week that was never harvested still holds a few.
 THIN_SHARE = 0.2
+_STRAY_SHARE = 0.1
 _NEVER_THIN = 500
 _FEWEST_IN_A_WEEK = 5
 _FEWEST_IN_A_TELLING_SUBJECT = 25
@@ -39,6 +40,8 @@ class History:
         subjects = {age: _primary_subjects(parts) for age, parts in by_age.items()}
         newest = subjects.get(0, Counter())
         self.ages = sorted(age for age in by_age if _is_stocked(subjects[age], newest))
+        if 0 in self.ages and _holds_only_strays(newest, [subjects[age] for age in self.ages]):
+            self.ages.remove(0)
         self.papers = np.zeros(WEEKS_READ, np.int64)
         self.papers[self.ages] = [subjects[age].total() for age in self.ages]
         self.age_of_title = np.repeat(np.arange(WEEKS_READ), self.papers)
@@ -130,4 +133,12 @@ def _is_stocked(week: Counter[str], newest: Counter[str]) -> bool:
     return any(
         size >= _FEWEST_IN_A_TELLING_SUBJECT and week[subject] >= size / 2
         for subject, size in newest.items()
+    )
+
+
+def _holds_only_strays(newest: Counter[str], weeks: list[Counter[str]]) -> bool:
+    """Whether the week itself lies in a gap, rather than after categories were taken out."""
+    usual = sorted(weeks, key=Counter.total)[len(weeks) // 2]
+    return newest.total() < _STRAY_SHARE * usual.total() and all(
+        size < max(_FEWEST_IN_A_WEEK, usual[subject] / 2) for subject, size in newest.items()
     )

@@ -1,6 +1,6 @@
-"""A week's titles as arrays, from which any term is counted by day and subject in microseconds.
+"""A week's titles as arrays, from which any term is counted by day and subject.
 
-Nine in ten phrases occur once, so a list of counts would be many times larger than this, and
+Most phrases occur only once, so a list of counts would be many times larger than this, and
 could not tell which titles two terms share.
 """
 

@@ -78,7 +78,7 @@ class _Editor:
         for candidate in candidates:
             if len(chosen) == most:
                 break
-            if not self._is_news(candidate, chosen):
+            if not self._is_news(candidate, chosen) or _is_shared_word(candidate, candidates):
                 continue
             named = self._sharper(candidate, candidates, chosen) or self._full_name(candidate)
             if self._is_news(named, chosen):
@@ -212,6 +212,17 @@ class _Editor:
             ),
         )
         return tuple(ranked[:_EXAMPLES])
+
+
+def _is_shared_word(broad: _Candidate, candidates: Sequence[_Candidate]) -> bool:
+    """An old word that only rises as part of several names, each of which will have its turn."""
+    names = [
+        other for other in candidates if contains(other.term, broad.term) and other is not broad
+    ]
+    if len(names) < 2 or 10 * broad.evidence.usual < broad.evidence.count:
+        return False
+    rest = broad.evidence.without(np.concatenate([name.evidence.titles for name in names]))
+    return rest.excess < (1 - _SHARE_OF_A_NAME) * broad.evidence.excess
 
 
 def _share(titles: Numbers, among: Numbers) -> float:

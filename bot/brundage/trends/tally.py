@@ -9,8 +9,8 @@ import numpy as np
 from brundage.trends.index import Block, Keys, Mask, Numbers
 
 # Terms that occur once among so many are forgotten, which bounds the memory.
-_TERMS_AT_ONCE = 2_000_000
-_MOST_TERMS_KEPT = 50_000
+_TERMS_AT_ONCE = 600_000
+_MOST_TERMS_KEPT = 20_000
 
 
 @dataclass(frozen=True)

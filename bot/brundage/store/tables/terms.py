@@ -1,4 +1,7 @@
-"""Term counts. All of it can be made again from the papers."""
+"""Term counts. All of it can be made again from the papers.
+
+A release that changes `trends.words` or `trends.index` empties the `term_` tables in a migration.
+"""
 
 from sqlalchemy import BigInteger, Column, Date, Integer, LargeBinary, Table, Text
 
