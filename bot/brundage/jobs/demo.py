@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from brundage.clock import Clock
 from brundage.config.database import SQLITE_PREFIX, DatabaseSettings
 from brundage.config.settings import Settings
+from brundage.config.site import SiteSettings
 from brundage.domain import Paper
 from brundage.jobs.context import open_context
 from brundage.jobs.daily import run_daily
@@ -25,7 +26,10 @@ def run_demo(clock: Clock, site_folder: Path) -> None:
     """The user's config plays no part, so nothing can reach their database or their accounts."""
     day = latest_listing_day(clock.now())
     with TemporaryDirectory(prefix="brundage-demo-") as folder:
-        settings = Settings(database=DatabaseSettings(url=f"{SQLITE_PREFIX}{folder}/demo.db"))
+        settings = Settings(
+            database=DatabaseSettings(url=f"{SQLITE_PREFIX}{folder}/demo.db"),
+            site=SiteSettings(tagline="A demo: every paper here is invented"),
+        )
         with open_context(settings, clock) as context:
             with context.db.write() as tx:
                 save_papers(tx, [*invented_history(day), *_sample(day)])
