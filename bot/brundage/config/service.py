@@ -29,11 +29,11 @@ class ServiceSettings(Section):
         "New York.",
     )
     weekly: CronLine = Field(
-        "0 12 * * 5", description="When to post the buzzwords of the last complete week."
+        "0 9 * * 1", description="When to post the buzzwords of the last Monday-to-Sunday week."
     )
-    sync: CronLine = Field("0 9 * * *", description="When to fetch followed curators' new picks.")
+    sync: CronLine = Field("0 13 * * *", description="When to fetch followed curators' new picks.")
     retrain: CronLine = Field(
-        "0 10 * * *", description="When to look for models that are due to be trained again."
+        "0 14 * * *", description="When to look for models that are due to be trained again."
     )
     look_again_minutes: float = Field(
         20,
@@ -41,6 +41,13 @@ class ServiceSettings(Section):
         le=24 * 60,
         description="The wait after a job failed or the day's papers were not there yet. It grows "
         "while that lasts, to at most 12 times as long.",
+    )
+    retry_seconds: float = Field(
+        30,
+        gt=0,
+        le=600,
+        description="The wait before posts that are left in the outbox are tried again. It doubles "
+        "each time, up to ten minutes.",
     )
     job_limit_minutes: float = Field(
         120, gt=0, le=24 * 60, description="A job that runs longer is ended, and tried again."

@@ -16,6 +16,7 @@ from brundage.store.backup import (
     write_backup,
 )
 from brundage.store.backup_file import Manifest, is_backup, reading_backup
+from brundage.store.channels import mark_restored
 from brundage.store.database import Database
 from brundage.text.cleaning import counted
 
@@ -47,6 +48,7 @@ def restore_backup(settings: Settings, clock: Clock, path: Path) -> str:
             context.db.write() as tx,
         ):
             load_backup(context.db, tx, backup, advance)
+            mark_restored(tx, clock.now())
     return (
         f"Restored the backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC into {context.db.name}: "
         f"{_headline(manifest)}."

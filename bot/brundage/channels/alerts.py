@@ -1,0 +1,69 @@
+"""Messages to the operator: alerts through Apprise, and the heartbeat."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pydantic import SecretStr
+
+from brundage.errors import ConfigError
+
+if TYPE_CHECKING:
+    from apprise import Apprise
+
+log = logging.getLogger(__name__)
+
+_HEARTBEAT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Recipient:
+    """One alert URL. Neither `name` nor `key` gives away its token."""
+
+    name: str
+    key: str
+    _apprise: "Apprise"
+
+    def tell(self, title: str, body: str, *, good_news: bool) -> bool:
+        from apprise import NotifyFormat, NotifyType
+
+        kind = NotifyType.SUCCESS if good_news else NotifyType.FAILURE
+        # Declared as text, so that it is escaped for services that read HTML.
+        taken = bool(self._apprise.notify(body, title, kind, body_format=NotifyFormat.TEXT))
+        if not taken:
+            log.warning("The alert did not reach %s.", self.name)
+        return taken
+
+
+def recipients(urls: Sequence[SecretStr]) -> list[Recipient]:
+    """Apprise is large, and is loaded only if there is a URL."""
+    return [_recipient(number, url.get_secret_value()) for number, url in enumerate(urls, 1)]
+
+
+def send_heartbeat(url: SecretStr) -> None:
+    import requests
+
+    try:
+        with requests.get(url.get_secret_value(), timeout=_HEARTBEAT_SECONDS, stream=True) as reply:
+            if not reply.ok:
+                log.warning("The heartbeat URL answered %d.", reply.status_code)
+    except (requests.RequestException, ValueError) as error:
+        # The error's own text quotes the URL's path, which is the token.
+        log.warning("The heartbeat URL could not be reached (%s).", type(error).__name__)
+
+
+def _recipient(number: int, url: str) -> Recipient:
+    from apprise import Apprise
+
+    # Its messages quote pieces of URLs, which `redact` would not know for secrets.
+    logging.getLogger("apprise").propagate = False
+    name, apprise = f"URL {number} of alerts.urls", Apprise()
+    if not apprise.add([url]):
+        raise ConfigError(
+            f"Bad config: Apprise cannot use {name}. Write it as Apprise's manual does, "
+            "such as ntfys://host/topic or mailtos://user:password@host."
+        )
+    # Short enough to tell a few URLs apart and to be no use for guessing one.
+    return Recipient(name, f"{number}-{hashlib.sha256(url.encode()).hexdigest()[:2]}", apprise)

@@ -1,0 +1,106 @@
+"""What happened last, what is next, and what needs the operator."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from brundage.jobs.context import Context
+from brundage.jobs.report import ArxivFacts, Condition, Finding, JobFacts, Report
+from brundage.jobs.status_channels import channel_status
+from brundage.jobs.status_feeds import FeedStatus, feed_status
+from brundage.jobs.timetable import TIMED_JOBS, Job, plan, service_seen_at, times_of
+from brundage.sources.arxiv.schedule import HARVESTABLE, latest_listing_day, next_weekday
+from brundage.store.arrivals import latest_listing
+from brundage.store.papers import count_papers
+from brundage.store.state import runs
+
+_POLL_CONDITIONS = {
+    "refused": Condition.ARXIV_REFUSING,
+    "unreachable": Condition.ARXIV_UNREACHABLE,
+    "garbled": Condition.ARXIV_GARBLED,
+    "no-announcement": Condition.NO_ANNOUNCEMENT,
+    "second-source": Condition.SECOND_SOURCE,
+}
+# A running service notes that it is alive more often than this, whatever its tick.
+SERVICE_GONE_AFTER = timedelta(minutes=15)
+
+
+def status_report(
+    context: Context, started_at: datetime | None = None, feeds: FeedStatus | None = None
+) -> Report:
+    """A service passes `started_at`: what it missed while it was down, it is making up now."""
+    now, seen_at, arxiv = context.clock.now(), service_seen_at(context), _arxiv_facts(context)
+    jobs = _job_facts(context, arxiv, seen_at)
+    channels, channel_findings = channel_status(context)
+    feed_facts, feed_findings = feeds or feed_status(context)
+    findings = [
+        *_arxiv_findings(context, arxiv),
+        *(finding for job in jobs for finding in _job_findings(context, job, started_at)),
+        *channel_findings,
+        *feed_findings,
+    ]
+    findings.sort(key=lambda finding: finding.condition.rank)
+    return Report(now, findings, seen_at, arxiv, jobs, channels, feed_facts)
+
+
+def _arxiv_facts(context: Context) -> ArxivFacts:
+    with context.db.read() as tx:
+        poll, latest, papers = runs(tx).get("poll"), latest_listing(tx), count_papers(tx)
+    if poll is None:
+        return ArxivFacts(latest_listing=latest, papers_stored=papers)
+    return ArxivFacts(poll.at, poll.outcome, poll.detail, latest, papers)
+
+
+def _arxiv_findings(context: Context, arxiv: ArxivFacts) -> Iterator[Finding]:
+    if arxiv.last_poll is None:
+        yield Finding(Condition.NOT_STARTED, "arXiv", "arXiv has not been polled yet.")
+        return
+    if condition := _POLL_CONDITIONS.get(arxiv.outcome or ""):
+        yield Finding(condition, "arXiv", arxiv.detail)
+    if condition is Condition.NO_ANNOUNCEMENT and (day := arxiv.latest_listing):
+        for _ in range(context.settings.alerts.no_announcement_days):
+            day = next_weekday(day)
+        if day <= latest_listing_day(arxiv.last_poll, HARVESTABLE):
+            message = (
+                f"arXiv answers, but has shown no new paper since {arxiv.latest_listing}, which is "
+                "long for a holiday. Check arxiv.categories and arxiv.oai_url."
+            )
+            yield Finding(Condition.NO_PAPERS, "arXiv", message)
+
+
+def _job_facts(context: Context, arxiv: ArxivFacts, seen_at: datetime | None) -> list[JobFacts]:
+    polled_at = arxiv.last_poll
+    if polled_at and (seen_at is None or polled_at > seen_at + SERVICE_GONE_AFTER):
+        # Run by hand or by cron: there is no service, and polls are all there is to go by.
+        with context.db.read() as tx:
+            succeeded_at = runs(tx)["poll"].succeeded_at
+        next_at = times_of(context, Job.DAILY).after(polled_at)
+        return [JobFacts(Job.DAILY, polled_at, succeeded_at, arxiv.outcome, "", next_at)]
+    facts = []
+    for job in Job:
+        planned = plan(context, job)
+        if last := planned.last:
+            facts.append(
+                JobFacts(
+                    job, last.at, last.succeeded_at, last.outcome, last.detail, planned.next_at
+                )
+            )
+        elif job in TIMED_JOBS:
+            facts.append(JobFacts(job, None, None, None, "", None))
+    return facts
+
+
+def _job_findings(
+    context: Context, job: JobFacts, started_at: datetime | None
+) -> Iterator[Finding]:
+    subject = f"the {job.name} job"
+    # A failure of arXiv's has an outcome of its own, and is reported as arXiv's.
+    if job.outcome == "failed":
+        yield Finding(Condition.JOB_FAILED, subject, f"The {job.name} job failed: {job.detail}")
+    if job.name not in TIMED_JOBS or not (moments := [m for m in (job.next_run, started_at) if m]):
+        return
+    grace = timedelta(minutes=context.settings.service.overdue_minutes)
+    if max(moments) + grace < context.clock.now():
+        advice = "See the log." if started_at else "Is `brundage serve` running?"
+        due_at = job.next_run or started_at
+        message = f"The {job.name} job is overdue: it was due at {due_at:%Y-%m-%d %H:%M} UTC."
+        yield Finding(Condition.JOB_OVERDUE, subject, f"{message} {advice}")

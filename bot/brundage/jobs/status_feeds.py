@@ -1,0 +1,116 @@
+"""The feeds' part of the status: last editions, models, hit rates and curators."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from math import sqrt
+
+from brundage.domain import DailyEdition
+from brundage.errors import InputError
+from brundage.jobs.context import Context
+from brundage.jobs.following import followed_curators
+from brundage.jobs.models import load_card
+from brundage.jobs.report import Condition, FeedFacts, Finding, HitRate
+from brundage.jobs.retrain_due import run_name
+from brundage.jobs.timetable import Job, plan
+from brundage.jobs.track_record import track_record
+from brundage.scoring.track_record import Tally
+from brundage.store.editions import find_editions
+from brundage.store.state import runs
+from brundage.store.track_record import last_picked
+from brundage.text.cleaning import counted
+
+FeedStatus = tuple[list[FeedFacts], list[Finding]]
+
+_RECENT_EDITIONS = 15
+_HISTORY = timedelta(days=365)
+_FEWEST_PICKS = 30
+# A fall must be this many standard errors, so that a quiet week raises no alarm.
+_CERTAINTY = 3
+
+
+def feed_status(context: Context) -> FeedStatus:
+    facts, findings = [], list(_silent_curators(context))
+    for name in context.settings.feeds:
+        recent, earlier = _tallies(context, name)
+        facts.append(_facts(context, name, recent))
+        findings += _sinking(context, name, recent, earlier)
+        findings += _awaiting_approval(context, name)
+    return facts, findings
+
+
+def _tallies(context: Context, feed: str) -> tuple[Tally, Tally]:
+    record = track_record(context, feed, since=context.clock.now().date() - _HISTORY)
+    judged = [tally for _, tally in record.judged] if record else []
+    return sum(judged[-_RECENT_EDITIONS:], Tally()), sum(judged[:-_RECENT_EDITIONS], Tally())
+
+
+def _facts(context: Context, name: str, recent: Tally) -> FeedFacts:
+    feed = context.settings.feeds[name]
+    model = None if feed.topic else feed.model
+    with context.db.read() as tx:
+        retraining = runs(tx).get(run_name(model)) if model else None
+        daily = [stored.edition for stored in find_editions(tx, feed=name, kind="daily", limit=1)]
+        weekly = [stored.edition for stored in find_editions(tx, feed=name, kind="weekly", limit=1)]
+    trained_at = _trained_at(context, model) if model else None
+    return FeedFacts(
+        name,
+        last_edition=daily[0].day if daily else None,
+        papers_chosen=sum(len(each.chosen) for each in daily if isinstance(each, DailyEdition)),
+        last_buzzwords=weekly[0].day if weekly else None,
+        model=model,
+        model_trained_at=trained_at,
+        model_age_days=max((context.clock.now() - trained_at).days, 0) if trained_at else None,
+        hit_rate=HitRate(recent.hit_rate, recent.picks, recent.chance) if recent.picks else None,
+        last_retraining=f"{retraining.at:%Y-%m-%d}: {retraining.detail}" if retraining else None,
+    )
+
+
+def _trained_at(context: Context, model: str) -> datetime | None:
+    with suppress(InputError):  # It has yet to be trained.
+        return load_card(context, model).trained_at
+    return None
+
+
+def _sinking(context: Context, name: str, recent: Tally, earlier: Tally) -> Iterator[Finding]:
+    if min(recent.picks, earlier.picks) < _FEWEST_PICKS:
+        return
+    pooled = (recent + earlier).hit_rate
+    error = sqrt(pooled * (1 - pooled) * (1 / recent.picks + 1 / earlier.picks))
+    fall = earlier.hit_rate - recent.hit_rate
+    if (
+        fall > _CERTAINTY * error
+        and fall >= context.settings.alerts.hit_rate_drop * earlier.hit_rate
+    ):
+        message = (
+            f"The hit rate of feed {name} has sunk from {earlier.hit_rate:.0%} to "
+            f"{recent.hit_rate:.0%} over its last {recent.picks} judged picks. "
+            "Check that the curator's picks still arrive, and try `brundage train`."
+        )
+        yield Finding(Condition.HIT_RATE_SINKING, f"the hit rate of {name}", message)
+
+
+def _silent_curators(context: Context) -> Iterator[Finding]:
+    """Silence counts only up to the last time that somebody listened."""
+    if not (sync := plan(context, Job.SYNC).last):
+        return
+    for name in followed_curators(context.settings):
+        with context.db.read() as tx:
+            latest: date | None = last_picked(tx, name)
+        if latest and (sync.at.date() - latest).days > context.settings.alerts.silent_curator_days:
+            message = (
+                f"Curator {name} has been silent since {latest}, so its model learns nothing new. "
+                "Check `brundage picks sync`, or follow someone else."
+            )
+            yield Finding(Condition.CURATOR_SILENT, f"curator {name}", message)
+
+
+def _awaiting_approval(context: Context, name: str) -> Iterator[Finding]:
+    with context.db.read() as tx:
+        waiting = find_editions(tx, feed=name, awaiting_approval=True)
+    if waiting:
+        message = (
+            f"Feed {name} has {counted(len(waiting), 'edition')} awaiting approval. "
+            "See `brundage outbox list`."
+        )
+        yield Finding(Condition.AWAITING_APPROVAL, f"feed {name}", message)

@@ -1,0 +1,66 @@
+"""`serve`: the port, and the scheduler that keeps the worker and the watch going."""
+
+import logging
+from collections.abc import Callable
+from datetime import UTC
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from brundage.channels.alerts import recipients
+from brundage.clock import Clock
+from brundage.config.channels import ConsoleSettings
+from brundage.config.settings import Settings
+from brundage.errors import ConfigError
+from brundage.jobs.context import Context, open_context
+from brundage.jobs.scheduled import site_folder
+from brundage.logs import configure_logs
+from brundage.service.child import perform_in_child
+from brundage.service.stopping import SERVICE_SECONDS, stop_on_signal
+from brundage.service.watch import Watch
+from brundage.service.web import answer_in_background, application, listen
+from brundage.service.worker import Worker
+
+log = logging.getLogger(__name__)
+
+
+def require_lasting_database(settings: Settings) -> None:
+    """For hosts that wipe their disk."""
+    used = sorted({name for feed in settings.feeds.values() for name in feed.channels})
+    posting = [n for n in used if not isinstance(settings.all_channels[n], ConsoleSettings)]
+    if posting and settings.database.is_sqlite:
+        raise ConfigError(
+            f"This host wipes its disk, and SQLite would forget what was posted to "
+            f"{', '.join(posting)}. Attach a Postgres database and set DATABASE_URL to it."
+        )
+
+
+def run_service(settings: Settings, clock: Clock, host: str) -> None:
+    """Returns after SIGTERM or Ctrl-C."""
+    configure_logs(settings.log.level, as_json=settings.log.format == "json", with_time=True)
+    with listen(host, settings.service.port) as listener:
+        stop_on_signal(clock, SERVICE_SECONDS)
+        to = recipients(settings.alerts.urls)
+        with open_context(settings, clock) as context:
+            worker, watch = Worker(context, perform_in_child), Watch(context, to)
+            folder = site_folder(settings)
+            app = application(watch.report, lambda: folder if worker.site_is_ready else None)
+            answer_in_background(listener, app)
+            port = listener.getsockname()[1]
+            address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+            log.info("Serving %s, with the database %s.", address, context.db.name)
+            _schedule(context, worker.run_jobs, worker.run_outbox, watch.keep)
+    log.info("Stopped.")
+
+
+def _schedule(context: Context, *lanes: Callable[[], None]) -> None:
+    """Each lane has a thread of its own, so a slow or failing one holds up no other."""
+    # It warns of every tick that finds its lane still busy.
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)
+    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+    for lane in lanes:
+        seconds = context.settings.service.tick_seconds
+        scheduler.add_job(lane, "interval", seconds=seconds, next_run_time=context.clock.now())
+    scheduler.start()
+    context.clock.stopping.wait()
+    log.info("Stopping, once any post in flight is out.")
+    scheduler.shutdown()
