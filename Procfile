@@ -1,0 +1,2 @@
+release: brundage migrate
+web: brundage serve --host 0.0.0.0 --ephemeral-disk

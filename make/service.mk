@@ -1,0 +1,27 @@
+# The service: pinned requirements, the container image and the simulated year.
+
+.PHONY: requirements image image-base test-image year
+
+PIN := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+BUILDAH := STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot buildah
+HOST_CERTS := --volume /etc/ssl/certs:/etc/ssl/certs:ro --build-arg PIP_CERT=/etc/ssl/certs/ca-certificates.crt
+
+requirements: ## Pin the image's dependencies in requirements/ (needs uv; UPGRADE=1 takes the newest)
+	$(PIN) $(if $(UPGRADE),--upgrade) --output-file requirements/base.txt
+	$(PIN) --extra cnn --constraint requirements/base.txt $(if $(UPGRADE),--upgrade) --output-file requirements/cnn.txt
+
+image-base: ## Make a Debian base image without an image registry (needs root, mmdebstrap, buildah)
+	set -e; folder=$$(mktemp -d); trap 'rm -r "$$folder"' EXIT; \
+	mmdebstrap --variant=minbase --include=python3,python3-venv,ca-certificates bookworm "$$folder/base.tar"; \
+	container=$$($(BUILDAH) from scratch); \
+	$(BUILDAH) add "$$container" "$$folder/base.tar" /; \
+	$(BUILDAH) commit --rm "$$container" brundage-base
+
+image: ## Build the image with buildah, on the base that `make image-base` made
+	$(BUILDAH) build --format docker --build-arg BASE=localhost/brundage-base $(HOST_CERTS) --tag brundage .
+
+test-image: $(INSTALLED_DEV) ## Run a day in that image, as its own user, against a fake arXiv
+	$(PYTHON) -m pytest tests/service/image_check.py
+
+year: $(INSTALLED_DEV) ## Run the service through a simulated year, on both databases
+	$(PYTHON) -m pytest tests/service/year_check.py -s
