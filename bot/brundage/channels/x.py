@@ -169,7 +169,7 @@ class XChannel(Channel):
             return Paused(
                 f"the X balance is empty: {failure}; buy credits in the developer console"
             )
-        if posting and failure.status in (400, 403):
+        if posting and failure.status == 403:
             if failure.says("duplicate"):
                 return Duplicate("X says that it has this text already")
             if replying and failure.says("deleted"):

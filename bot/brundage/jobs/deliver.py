@@ -21,6 +21,7 @@ from brundage.store.outbox import (
     change,
     channels_with_work,
     find_posts,
+    newest_remote_id,
 )
 from brundage.text.cleaning import counted
 
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 # After a request to stop, a post in flight has this long. Later it is left for the next start.
 _GRACE_SECONDS = 6
 _GLANCE_SECONDS = 0.2
+_HEAD_START_SECONDS = 3
 
 
 def channel_lock(channel: str) -> str:
@@ -42,7 +44,13 @@ def deliver(context: Context) -> DeliveryReport:
     with context.db.read() as tx:
         names = channels_with_work(tx)
     passes = [_Pass(context, name) for name in names]
-    for each in passes:
+    followers = [each for each in passes if each.needs_witnesses()]
+    leaders = [each for each in passes if each not in followers]
+    for each in leaders:
+        each.start()
+    if followers:
+        _join(leaders, _HEAD_START_SECONDS)
+    for each in followers:
         each.start()
     _wait_for(passes, context.clock.stopping)
     for each in passes:
@@ -62,7 +70,11 @@ def _wait_for(passes: list["_Pass"], stopping: threading.Event) -> None:
     for each in passes:
         while each.is_alive() and not stopping.is_set():
             each.join(_GLANCE_SECONDS)
-    deadline = time.monotonic() + _GRACE_SECONDS
+    _join(passes, _GRACE_SECONDS)
+
+
+def _join(passes: list["_Pass"], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
     for each in passes:
         each.join(max(deadline - time.monotonic(), 0))
 
@@ -78,6 +90,13 @@ class _Pass(threading.Thread):
         # Opened before any pass starts: two threads that import one library can deadlock.
         configured = name in context.settings.all_channels
         self.channel = open_channel(context, name) if configured else None
+
+    def needs_witnesses(self) -> bool:
+        """Before its first mail, a database lets other channels find what is out already."""
+        if not self.channel or self.channel.keeps_history:
+            return False
+        with self.context.db.read() as tx:
+            return newest_remote_id(tx, self.channel_name) is None
 
     def run(self) -> None:
         try:

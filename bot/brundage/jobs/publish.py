@@ -18,8 +18,9 @@ log = logging.getLogger(__name__)
 
 def publish(context: Context, edition: Edition, image: Image | None = None) -> bool:
     """Store the edition and its posts together. False if the feed already has this edition."""
-    is_empty = isinstance(edition, DailyEdition) and not edition.chosen
-    review = context.settings.feeds[edition.feed].review and not is_empty
+    feed = context.settings.feeds[edition.feed]
+    to_approve = edition.chosen if isinstance(edition, DailyEdition) else feed.channels
+    review = feed.review and bool(to_approve)
     with context.db.write() as tx:
         edition_id = add_edition(tx, edition, context.clock.now(), awaiting_approval=review)
         if edition_id is None:

@@ -11,7 +11,7 @@ from brundage.editorial.recognise import Recognised, Seen, find_sent, recognise
 from brundage.jobs.context import Context
 from brundage.store.channels import channel_state, restored_at, save_channel_state
 from brundage.store.editions import StoredEdition
-from brundage.store.outbox import known_remote_ids, newest_remote_id
+from brundage.store.outbox import known_remote_ids, newest_remote_id, was_found_out
 
 # About six weeks of one feed. X charges for each.
 MOST_POSTS_READ = 400
@@ -56,7 +56,10 @@ class ReadBack:
         except (RateLimited, Paused):
             raise
         except ChannelError as error:
-            self._insist(error, in_doubt, after_restore, is_first=newest is None)
+            if isinstance(error, Unreadable) and after_restore:
+                raise CannotTell(f"it may have gone out before the restore, and {error}") from None
+            if in_doubt:
+                self._insist(stored, error, is_first=newest is None)
             return Recognised(known, set())
         found = recognise(messages, known, seen)
         was_behind = found.out != known or bool(found.covered - known.keys())
@@ -66,18 +69,19 @@ class ReadBack:
                 save_channel_state(tx, replace(state, known_since=since))
         return found
 
-    def _insist(
-        self, error: ChannelError, in_doubt: bool, after_restore: bool, is_first: bool
-    ) -> None:
-        """Raise unless a thread may go out although the account could not be read."""
-        unreadable = isinstance(error, Unreadable)
-        if after_restore and unreadable:
-            raise CannotTell(f"it may have gone out before the restore, and {error}")
-        if not (in_doubt and self.channel.keeps_history) or self.channel.is_unused():
-            return
-        if not unreadable:
+    def _insist(self, stored: StoredEdition, error: ChannelError, is_first: bool) -> None:
+        """Raise unless a thread in doubt may go out although the account could not be read."""
+        if not self.channel.keeps_history:
+            # Only another channel can tell a lost database from a first run.
+            with self.context.db.read() as tx:
+                may_be_out = was_found_out(tx, stored.id)
+        elif self.channel.is_unused():
+            may_be_out = False
+        elif isinstance(error, Unreadable):
+            may_be_out = is_first
+        else:
             raise error
-        if is_first:
+        if may_be_out:
             raise CannotTell(f"it may have gone out from an earlier database, and {error}")
 
     def _strangers(self, since: datetime, after_id: str | None) -> list[Seen]:

@@ -49,8 +49,13 @@ def review(
             save_picks(tx, curator_of(context, edition), labels)
         if approve:
             mark_approved(tx, stored.id)
-        delete_unapproved_posts(tx, stored.id)
-        queue_posts(context, tx, stored.id, edition, State.PENDING if approve else State.REVIEW)
+        state = State.PENDING if approve else State.REVIEW
+        if dropped or added:
+            delete_unapproved_posts(tx, stored.id)
+            queue_posts(context, tx, stored.id, edition, state)
+        elif approve:
+            for post in find_posts(tx, edition_id=stored.id):
+                change(tx, post, state=state, due_at=context.clock.now())
     return replace(stored, edition=edition, awaiting_approval=not approve)
 
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 
 from brundage.domain import Image
 from brundage.store.database import Transaction
@@ -128,6 +128,12 @@ def newest_remote_id(tx: Transaction, channel: str) -> str | None:
         posts.c.channel == channel, posts.c.sent_at.is_not(None), posts.c.remote_id.is_not(None)
     )
     return tx.scalar(query.order_by(posts.c.sent_at.desc(), posts.c.id.desc()).limit(1))
+
+
+def was_found_out(tx: Transaction, edition_id: int) -> bool:
+    """Whether some account had posts of the edition that this database never sent."""
+    found = posts.c.remote_id.is_not(None) & posts.c.sent_at.is_(None)
+    return bool(tx.scalar(select(exists().where(posts.c.edition_id == edition_id, found))))
 
 
 def known_remote_ids(tx: Transaction, channel: str, among: Collection[str]) -> set[str]:
