@@ -2,7 +2,7 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 
@@ -60,6 +60,7 @@ class Schedules:
         del fake.posts[:-1]  # Keeps the fake quick.
         fake.requests.clear()
         start = len(fake.posts)
+        self.deaths = fake.requests_while_limited = 0
         # In half of the schedules the server gives no help against repeats.
         fake.honours_keys = fake.refuses_duplicates = rng.random() < 0.5
         editions = [self._publish(rng) for _ in range(rng.choice([1, 1, 1, 2]))]
@@ -91,9 +92,15 @@ class Schedules:
             worker.db.steps_left = rng.randrange(14) if mortal and rng.random() < 0.6 else None
         if rng.random() < 0.25:
             with ThreadPoolExecutor() as pool:
-                list(pool.map(_work, self.workers))
+                list(pool.map(self._work, self.workers))
         else:
-            _work(rng.choice(self.workers))
+            self._work(rng.choice(self.workers))
+
+    def _work(self, worker):
+        try:
+            deliver(worker)
+        except Killed:
+            self.deaths += 1
 
     def _second_worker(self):
         """Runs while the first one's post is in flight."""
@@ -107,9 +114,5 @@ class Schedules:
             threads.setdefault(post.edition_id, []).append(post.text)
         assert sorted(self.fake.threads(start)) == sorted(threads.values()), f"seed {seed}"
         assert {post.state for post in posts} == {State.SENT}, f"seed {seed}"
-        assert self.fake.requests_while_limited == 0, f"seed {seed}"
-
-
-def _work(worker):
-    with suppress(Killed):
-        deliver(worker)
+        # A worker that dies on hearing of a rate limit cannot tell the next one.
+        assert self.fake.requests_while_limited <= self.deaths, f"seed {seed}"
