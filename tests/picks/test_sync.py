@@ -175,6 +175,13 @@ def test_on_x_long_posts_count_and_reposts_do_not(bot, x):
     assert set(recorded(bot)) == ids(1)
 
 
+def test_on_x_an_empty_page_need_not_be_the_last(bot, x):
+    sync(bot)
+    x.post(link(1))
+    x.fail_in(1, json_reply({"meta": {"result_count": 0, "next_token": "older"}}))
+    assert sync(bot).out == "me: 1 new pick.\n"
+
+
 def test_reading_x_stops_short_of_the_cap_and_goes_on_next_month(bot, x):
     numbers = post_pages(x)
     bot.configure(channels={"x": {"monthly_cap": 0.32}})

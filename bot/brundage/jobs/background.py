@@ -35,9 +35,10 @@ _SAMPLED = "background.sampled"
 _SAMPLE_SIZE = 300
 _MOST_WEEKS = 60
 _RECENT_WEEKS = 2
-_MOST_IN_A_RECENT_WEEK = 4000
+_WHOLE_WEEK = 4000
+_PICKS_IN_A_BUSY_WEEK, _LATELY = 20, timedelta(weeks=6)
 # With this many other papers in and around its week, a pick needs no more.
-_ENOUGH_NEARBY, _ENOUGH_IN_THE_WEEK = 100, 10
+_ENOUGH_NEARBY, _ENOUGH_IN_THE_WEEK, _ENOUGH_FOR_EACH_PICK = 100, 10, 3
 _ASK_AGAIN_AFTER = timedelta(days=3)
 _SECONDS_PER_ANSWER = 2
 _SHARE_WORTH_READING = 0.1
@@ -50,6 +51,13 @@ class _Sample:
     monday: date
     categories: tuple[str, ...]
     size: int = _SAMPLE_SIZE
+
+    @property
+    def days(self) -> tuple[date, date]:
+        """The days of submission. A sample takes the latest papers, so it leaves out Thursday,
+        whose afternoon is listed in the next week."""
+        last = 2 if self.size == _SAMPLE_SIZE else 3
+        return self.monday - timedelta(3), self.monday + timedelta(last)
 
     @property
     def key(self) -> str:
@@ -117,11 +125,8 @@ class _Fetcher:
         self._announce(f"Fetching papers of {weeks} to compare the picks with", sum(pages))
         with progress("Fetching background papers", sum(pages)) as advance:
             for sample, steps in zip(samples, pages, strict=True):
-                # What is submitted from Friday to Wednesday is listed from Monday to Friday.
-                first, last = sample.monday - timedelta(3), sample.monday + timedelta(2)
-                self._store(
-                    self._search().submitted_between(sample.categories, first, last, sample.size)
-                )
+                search = self._search()
+                self._store(search.submitted_between(sample.categories, *sample.days, sample.size))
                 with self.context.db.write() as tx:
                     remember(tx, _SAMPLED, [*(recall(tx, _SAMPLED) or ()), sample.key])
                 advance(steps)
@@ -156,31 +161,32 @@ def _liked_papers(context: Context, curator: str) -> list[Paper]:
 
 
 def _samples_needed(context: Context, liked: Sequence[Paper], looked_up: set[str]) -> list[_Sample]:
-    read = context.settings.arxiv.categories
+    read, this_week = context.settings.arxiv.categories, monday_of(context.clock.now().date())
     with context.db.read() as tx:
         others, sampled = Counter(papers_per_day(tx)), set(recall(tx, _SAMPLED) or ())
     others.subtract(paper.day for paper in liked)
 
-    def is_thin(monday: date) -> bool:
-        counts = [others[monday + timedelta(offset)] for offset in range(-3, 10)]
-        return sum(counts) < _ENOUGH_NEARBY or sum(counts[3:10]) < _ENOUGH_IN_THE_WEEK
-
     samples = []
     for monday, papers in _weeks_to_cover(liked).items():
-        if is_thin(monday):
-            samples.append(_Sample(monday, read))
-        new = [paper for paper in papers if is_thin(monday) or paper.id in looked_up]
+        # Retraining measures a busy curator day by day, which a sample would flatter.
+        is_busy = len(papers) >= _PICKS_IN_A_BUSY_WEEK and this_week - monday <= _LATELY
+        if is_thin := _is_thin(others, monday, len(papers) if is_busy else 0):
+            samples.append(_Sample(monday, read, _WHOLE_WEEK if is_busy else _SAMPLE_SIZE))
+        new = [paper for paper in papers if is_thin or paper.id in looked_up]
         if unread := _unread_categories(new, read):
             samples.append(_Sample(monday, tuple(sorted(unread))))
-    samples = [sample for sample in samples if sample.key not in sampled]
-    if not samples:
+    if all(sample.key in sampled for sample in samples):
         return []
     # The feed will be scored on papers like those of the last weeks, so these are fetched whole.
-    this_week = monday_of(context.clock.now().date())
     mondays = (this_week - timedelta(weeks=back) for back in range(_RECENT_WEEKS + 1))
-    recent = [_Sample(day, read, _MOST_IN_A_RECENT_WEEK) for day in mondays if is_thin(day)]
-    by_key = {sample.key: sample for sample in (*samples, *recent)}
-    return [sample for key, sample in by_key.items() if key not in sampled]
+    samples += (_Sample(day, read, _WHOLE_WEEK) for day in mondays if _is_thin(others, day))
+    return list({sample.key: sample for sample in samples if sample.key not in sampled}.values())
+
+
+def _is_thin(others: Counter[date], monday: date, picks: int = 0) -> bool:
+    counts = [others[monday + timedelta(offset)] for offset in range(-3, 10)]
+    enough = max(_ENOUGH_IN_THE_WEEK, picks * _ENOUGH_FOR_EACH_PICK)
+    return sum(counts) < _ENOUGH_NEARBY or sum(counts[3:10]) < enough
 
 
 def _weeks_to_cover(liked: Sequence[Paper]) -> dict[date, list[Paper]]:

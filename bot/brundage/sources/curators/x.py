@@ -112,6 +112,8 @@ class XAccount:
                 tweet_fields=_FIELDS,
             )
             reply = self.reader.ask(request, self.reader.channel.read_price, _POSTS_PER_PAGE)
+            if not (reply.meta or reply.data):
+                raise SyncError("X sent something other than posts")
             token = reply.meta.get("next_token")
             if reply.data or not token:
                 break

@@ -92,6 +92,7 @@ def _open(path: Path) -> IO[bytes]:
 def _piped(path: Path) -> Document:
     with sys.stdin.buffer if str(path) == "-" else path.open("rb") as pipe:
         data = pipe.read(MOST_BYTES_HELD + 1)
+    refuse_if_larger("The input", len(data), MOST_BYTES_HELD)
     return Document("the input", len(data), partial(io.BytesIO, data))
 
 
