@@ -1,4 +1,4 @@
-"""A database's contents as its own driver gives them, for comparing."""
+"""A database's contents for comparing, and some to compare."""
 
 import json
 from datetime import UTC, date, datetime
@@ -15,13 +15,14 @@ from tests.support.papers import generate_papers, make_paper, weekdays
 
 
 def all_rows(bot):
-    """Each table's rows, with JSON's null told from SQL's."""
+    """Each table's rows, with JSON's null told from SQL's, but for the note of a restore."""
     rows = {}
     with bot.context() as context, context.db.read() as tx:
         for name, table in whole_schema().tables.items():
             nulls = [cast(c, Text).is_(None) for c in table.c if isinstance(c.type, JSON)]
             found = tx.execute(select(table, *nulls))
-            rows[name] = sorted(json.dumps(list(row), default=repr) for row in found)
+            kept = (row for row in found if row[0] != "outbox.restored_at")
+            rows[name] = sorted(json.dumps(list(row), default=repr) for row in kept)
     return rows
 
 

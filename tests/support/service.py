@@ -13,7 +13,9 @@ from brundage.channels.alerts import recipients
 from brundage.jobs.scheduled import perform
 from brundage.service.watch import Watch
 from brundage.service.worker import Worker
+from tests.support.fake_arxiv import FakeArxiv
 from tests.support.loopback import LoopbackServer, Reply
+from tests.support.papers import generate_papers, weekdays
 from tests.support.postgres import free_port
 
 
@@ -122,6 +124,20 @@ def running(command, port, log_file, **options):
             with suppress(psutil.NoSuchProcess):
                 each.kill()
         popen.wait()
+
+
+@contextmanager
+def arxiv_of_today(bot, papers_a_day=6):
+    """For a bot on the real clock, which is to post three papers and do nothing else."""
+    days = weekdays(bot.clock.now().date() - timedelta(days=10), 12)
+    bot.configure(
+        arxiv={"categories": ["cs"]},
+        feeds={"main": {"max_papers": 3, "weekly": False}},
+        curators={"daily-papers": {"daily_papers": False}},
+    )
+    with FakeArxiv(bot.clock, generate_papers(days, papers_a_day)) as fake:
+        fake.serve(bot)
+        yield fake
 
 
 def serving(bot):
