@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from tests.support.fake_arxiv import announced_at
+from tests.support.fake_arxiv import announced_at, cutoff_for
 from tests.support.loopback import Reply
 from tests.support.papers import make_paper
 
@@ -83,6 +83,27 @@ def test_an_announcement_between_two_requests_loses_no_category(world):
     assert ids(world.daily(TUESDAY)) == listed(world, WEDNESDAY)
 
 
+def test_an_announcement_while_a_quiet_category_is_read_again_loses_no_other(world):
+    world.bot.configure(arxiv={"categories": ["cs", "econ"]})
+    world.daily(TUESDAY)
+    world.arxiv.add(make_paper("2603.00097", THURSDAY, categories=("econ.TH",)))
+
+    def then_announce(reply):
+        world.bot.clock.time = announced_at(THURSDAY)
+        return reply
+
+    world.arxiv.oai_faults += [lambda reply: reply, then_announce]
+    assert ids(world.daily(WEDNESDAY)) == listed(world, WEDNESDAY, THURSDAY)
+
+
+@pytest.mark.parametrize("late", [timedelta(seconds=30), timedelta(days=300)])
+def test_a_submission_time_past_the_cutoff_silences_no_later_day(world, late):
+    world.arxiv.add(make_paper("2603.00051", WEDNESDAY), cutoff_for(WEDNESDAY) + late)
+    for day in (TUESDAY, WEDNESDAY, THURSDAY):
+        assert ids(world.daily(day)) == listed(world, day)
+        assert (world.editions[-1].first_day, world.editions[-1].day) == (day, day)
+
+
 FAULTS = {
     "429": (Reply("Rate exceeded.", 429), "refused", "HTTP 429"),
     "406": (Reply(status=406), "refused", "HTTP 406"),
@@ -151,6 +172,18 @@ def test_search_stands_in_and_the_held_paper_it_missed_joins_the_next_edition(wo
     assert world.editions[-1].papers_read == 13
     world.daily(FRIDAY)
     assert world.editions[-1].papers_read == 12
+
+
+def test_a_held_paper_that_search_missed_for_days_is_still_considered(world):
+    world.arxiv.add(make_paper("2603.00049", WEDNESDAY), datetime(2026, 2, 4, tzinfo=UTC))
+    world.daily(TUESDAY)
+    world.arxiv.oai_down = Reply(status=503)
+    for day in (WEDNESDAY, THURSDAY, FRIDAY):
+        world.daily(day)
+    world.arxiv.oai_down = None
+    assert ids(world.daily(NEXT_MONDAY)) == listed(world, NEXT_MONDAY) | {"2603.00049"}
+    assert world.editions[-1].first_day == NEXT_MONDAY
+    assert world.papers["2603.00049"].day == WEDNESDAY
 
 
 def test_an_install_that_started_on_search_misses_no_day(world):

@@ -90,6 +90,21 @@ def test_a_held_paper_is_dated_by_its_place_among_the_ids():
     assert [day.day for day in days.values()] == [3, 4, 4]
 
 
+@pytest.mark.parametrize(
+    ("submitted", "listed"),
+    [
+        ("03-02T08 03-02T18 02-05T12 03-02T12 03-03T12", [3, 3, 4, 4, 4]),
+        ("03-02T08 02-05T12 03-02T12 03-02T18 03-03T12", [3, 3, 3, 3, 4]),
+        ("03-02T18 02-05T12 03-02T12 03-02T08 03-03T12", [3, 3, 3, 3, 4]),
+    ],
+    ids=["held ones open a listing", "held amid a listing", "a listing in no order"],
+)
+def test_a_hold_of_one_day_is_told_from_the_listing_before(submitted, listed):
+    times = (datetime.fromisoformat(f"2026-{at}:00Z") for at in submitted.split())
+    days = estimate_days({f"2603.{number:05}": at for number, at in enumerate(times, 1)})
+    assert [day.day for day in days.values()] == listed
+
+
 def true_reply(path):
     arxiv = FakeArxiv(FakeClock(), [make_paper()])
     query = {"metadataPrefix": "arXivRaw", "set": "cs", "from": "2026-01-01"}

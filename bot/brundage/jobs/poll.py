@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _CURSOR = "arxiv.cursor"
 _FIRST_LOOK_BACKS = (timedelta(days=6), timedelta(days=24), timedelta(days=365))
+_MOST_SECOND_LOOKS = 3
 # From a submission on Thursday afternoon to its listing on Monday.
 _LONGEST_USUAL_WAIT = timedelta(days=4)
 
@@ -42,8 +43,9 @@ class _Harvest:
                 day = earliest_listing_day(each.submitted)
                 self.newest_day[category] = max(day, self.newest_day.get(category, day))
 
-    def lags(self, category: str) -> bool:
-        return self.newest_day.get(category) != max(self.newest_day.values(), default=None)
+    @property
+    def newest_of_all(self) -> date | None:
+        return max(self.newest_day.values(), default=None)
 
     def spans_two_announcements(self, since: date) -> bool:
         days = map(earliest_listing_day, self.submissions.values())
@@ -120,7 +122,11 @@ def _harvest_since(context: Context, arxiv: Arxiv, harvest: _Harvest, since: dat
     read(categories)
     # If arXiv announced between two requests, the mark would pass over the papers of the
     # categories that were read before that.
-    read([category for category in categories if harvest.lags(category)])
+    for _ in range(_MOST_SECOND_LOOKS):
+        newest = harvest.newest_of_all
+        read([category for category in categories if harvest.newest_day.get(category) != newest])
+        if harvest.newest_of_all == newest:
+            return
 
 
 def _poll_search(context: Context, failure: ArxivError) -> bool:

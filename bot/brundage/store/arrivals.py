@@ -27,7 +27,12 @@ def add_arrivals(tx: Transaction, days: Mapping[str, date], now: datetime) -> di
         for known in tx.scalars(select(arrivals.c.paper_id).where(arrivals.c.paper_id.in_(ids))):
             del fresh[known]
     if fresh:
-        rows = [{"paper_id": key, "day": day, "found_at": now} for key, day in fresh.items()]
+        # Feeds have moved on from earlier listings, so a straggler arrives with the latest.
+        latest = latest_listing(tx) or date.min
+        rows = [
+            {"paper_id": key, "day": max(day, latest), "found_at": now}
+            for key, day in fresh.items()
+        ]
         tx.execute(insert(arrivals), rows)
         correct_days(tx, fresh)
     return fresh

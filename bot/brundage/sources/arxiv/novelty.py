@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import Any, Self
 
 from brundage.sources.arxiv.schedule import (
+    CUTOFF,
     HARVESTABLE,
     estimate_days,
     latest_listing_day,
@@ -67,7 +68,9 @@ def new_papers(
     With no cursor yet, they are the newest listing, or all from `latest_known` on if the second
     source has found some.
     """
-    days = estimate_days({i: at for i, at in submissions.items() if may_be_new(i, cursor, now)})
+    candidates = {i: at for i, at in submissions.items() if may_be_new(i, cursor, now)}
+    # An edition dated ahead, by one odd submission time, would silence the days up to it.
+    days = estimate_days(candidates, last=latest_listing_day(now, CUTOFF))
     if cursor is None:
         start = latest_known or max(days.values(), default=date.max)
         return {paper_id: day for paper_id, day in days.items() if day >= start}

@@ -1,7 +1,7 @@
 """arXiv's week, and the listing day that follows from it."""
 
 from collections.abc import Mapping
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from brundage.text.ids import id_order
@@ -34,23 +34,25 @@ def earliest_listing_day(submitted: datetime) -> date:
     return next_weekday(local.date() if in_time else next_weekday(local.date()))
 
 
-def estimate_days(submissions: Mapping[str, datetime]) -> dict[str, date]:
-    """Listing days, from when each id's first version was submitted.
+def estimate_days(submissions: Mapping[str, datetime], last: date = date.max) -> dict[str, date]:
+    """Listing days up to `last`, from when each id's first version was submitted.
 
     Ids are given out at the announcement, so days never fall as ids rise. A paper submitted too
     early for its place was held, and belongs with the punctual papers that follow it.
     """
-    days = {paper_id: earliest_listing_day(at) for paper_id, at in submissions.items()}
-    reached = date.min
+    days = {paper_id: min(earliest_listing_day(at), last) for paper_id, at in submissions.items()}
+    reached, newest = date.min, datetime.min.replace(tzinfo=UTC)
     held: list[str] = []
     for (year, month, _), paper_id in sorted((o, i) for i in days if (o := id_order(i))):
-        day = days[paper_id]
-        reached = max(reached, next_weekday(date(year, month, 1) - _DAY))
-        if day < reached:
+        day, submitted = days[paper_id], submissions[paper_id]
+        reached = max(reached, min(next_weekday(date(year, month, 1) - _DAY), last))
+        # A listing opens with its held papers, oldest first. Those held for a single day look
+        # like the listing before, except that they carry on that run.
+        if day < reached or (held and submissions[held[-1]] <= submitted < newest):
             days[paper_id] = reached
             held.append(paper_id)
             continue
         if day - reached <= _LONGEST_PAUSE:
             days.update({other: day for other in held if days[other] == reached})
-        reached, held = day, []
+        reached, newest, held = day, max(newest, submitted), []
     return days
