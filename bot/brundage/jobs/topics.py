@@ -1,19 +1,23 @@
 """Making a topic feed's scorer from its settings, with the example papers that they name."""
 
 import logging
-from datetime import timedelta
+from collections.abc import Iterable
+from datetime import date, timedelta
 from weakref import WeakSet
 
 from brundage.domain import Paper
 from brundage.errors import ArxivError, InputError
 from brundage.jobs.context import Context
 from brundage.scoring.topic import TopicScorer
-from brundage.scoring.topic_seeds import make_topic
+from brundage.scoring.topic_seeds import make_topic, steered_from
 from brundage.scoring.topic_space import shipped_space
 from brundage.store.database import Database
 from brundage.store.papers import get_papers, save_papers
+from brundage.store.picks import picks_of
 
 log = logging.getLogger(__name__)
+
+_MOST_LABELS = 30
 
 # A run asks arXiv once, for all its feeds, so that twenty feeds never wait out twenty timeouts.
 _has_asked: WeakSet[Database] = WeakSet()
@@ -37,11 +41,24 @@ def topic_scorer(context: Context, feed_name: str) -> TopicScorer:
         )
     if missing:
         log.warning("%s: left out examples that did not come from arXiv: %s.", feed_name, missing)
-    papers = [examples[paper_id] for paper_id in sorted(examples)]
-    return make_topic(shipped_space(), topic.keywords, topic.description.strip(), papers)
+    added, dropped = _labels(context, feed_name)
+    papers = [paper for _, paper in sorted((examples | added).items())]
+    scorer = make_topic(shipped_space(), topic.keywords, topic.description.strip(), papers)
+    return steered_from(scorer, list(dropped.values()))
 
 
-def _stored(context: Context, paper_ids: tuple[str, ...]) -> dict[str, Paper]:
+def _labels(context: Context, feed_name: str) -> tuple[dict[str, Paper], dict[str, Paper]]:
+    """The papers that the operator last added to this feed's editions, and dropped from them."""
+    with context.db.read() as tx:
+        picks = sorted(picks_of(tx, feed_name), key=lambda pick: pick.picked_on or date.min)
+
+    def latest(liked: bool) -> dict[str, Paper]:
+        return _stored(context, [p.paper_id for p in picks if p.liked == liked][-_MOST_LABELS:])
+
+    return latest(liked=True), latest(liked=False)
+
+
+def _stored(context: Context, paper_ids: Iterable[str]) -> dict[str, Paper]:
     with context.db.read() as tx:
         return get_papers(tx, paper_ids)
 
@@ -51,7 +68,7 @@ def _fetch_all_examples(context: Context) -> None:
 
     topics = [feed.topic for feed in context.settings.feeds.values() if feed.topic]
     wanted = {paper_id for topic in topics for paper_id in topic.examples}
-    missing = sorted(wanted - _stored(context, tuple(wanted)).keys())
+    missing = sorted(wanted - _stored(context, wanted).keys())
     # A mistyped id of a month still to come would make arXiv refuse the whole request.
     latest_month = f"{context.clock.now() + timedelta(days=2):%y%m}"
     issued = [paper_id for paper_id in missing if "/" in paper_id or paper_id[:4] <= latest_month]

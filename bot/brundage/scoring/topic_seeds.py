@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -21,6 +22,8 @@ _LOWEST_BAR, _HIGHEST_BAR = 0.5, 0.68
 # Shared words and keywords lift a paper on the topic by about this much more than its meaning.
 _ABOVE_THE_SEEDS = 0.06
 _FEWEST_EXAMPLES_TO_SHOW_BREADTH = 3
+_TURN_FROM_REJECTED = 0.6
+_REJECTIONS_FOR_HALF_A_TURN = 3
 _A_MENTION, _A_MENTION_IN_THE_TITLE = 1, 2
 
 
@@ -54,6 +57,16 @@ def make_topic(
         [_keyword(space, text, stands_alone=len(votes) == 1) for text in keywords],
         _bar(placed.directions, votes) if shows_breadth else _USUAL_BAR,
     )
+
+
+def steered_from(topic: TopicScorer, rejected: Sequence[Paper]) -> TopicScorer:
+    """Turn away from what sets these papers apart from the topic, not from what they share."""
+    if not rejected:
+        return topic
+    length, along = np.linalg.norm(topic.direction), unit(topic.direction)
+    theirs = topic.space.place(topic_bags(Batch(rejected))).directions.sum(axis=0)
+    aside = (theirs - (theirs @ along) * along) / (len(rejected) + _REJECTIONS_FOR_HALF_A_TURN)
+    return replace(topic, direction=length * unit(along - _TURN_FROM_REJECTED * aside))
 
 
 def _terms(space: TopicSpace, seeds: Batch) -> Array:
