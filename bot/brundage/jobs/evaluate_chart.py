@@ -38,5 +38,5 @@ def draw_chart(found: Evaluation, kind: str) -> bytes:
         figure.suptitle(
             f"Finding {found.curator}'s picks on later days", x=0.015, ha="left", size=13
         )
-        figure.legend(title="Average precision", loc="outside lower center", ncols=3, frameon=False)
+        figure.legend(title="Average precision", loc="outside lower center", ncols=2, frameon=False)
         return rendered(figure, kind)

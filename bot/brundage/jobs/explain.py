@@ -1,9 +1,11 @@
 """Why a paper was or was not posted. Nothing is stored, and at most one day's papers are read."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from functools import cached_property
-from typing import cast
+from typing import Protocol, runtime_checkable
 
 from brundage.domain import DailyEdition, Entry, Paper, Verdict
 from brundage.editorial.select import ruling
@@ -12,17 +14,25 @@ from brundage.jobs.context import Context
 from brundage.jobs.judge import Judge, Judges, decide
 from brundage.jobs.versions import load_version
 from brundage.scoring.batch import Batch
-from brundage.scoring.scorer import Influence, TrainedScorer
+from brundage.scoring.scorer import Influence
 from brundage.store.arrivals import due_for
 from brundage.store.editions import StoredEdition, already_chosen, find_editions, get_edition
 from brundage.store.outbox import Post, find_posts
-from brundage.store.papers import get_papers, papers_between
-from brundage.store.verdicts import edition_that_judged, found_at
+from brundage.store.papers import get_papers, papers_between, papers_per_day
+from brundage.store.verdicts import edition_that_judged, found_at, was_polled
 from brundage.text.cleaning import one_line
 from brundage.text.mentions import named_ids
 
+log = logging.getLogger(__name__)
+
 TOPIC = "topic"  # What an edition records in place of a model's name.
 _ROUNDING = 1e-5
+_LONGEST_BREAK = timedelta(days=30)
+
+
+@runtime_checkable
+class _Accountable(Protocol):
+    def influences(self, batch: Batch, row: int) -> list[Influence]: ...
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class Finding:
     edition: StoredEdition | None = None
     posts: Sequence[Post] = ()
     missed: StoredEdition | None = None
+    has_no_edition: bool = False
     is_due: bool = False
     influences: Sequence[Influence] = ()
     look_alike: Paper | None = None
@@ -53,7 +64,15 @@ def explain(
     settings, paper = context.settings, _stored_paper(context, reference)
     inquiry = _Inquiry(context, paper)
     names = [settings.feed_named(feed)[0]] if feed or model else list(settings.feeds)
-    findings = [inquiry.supposing(name, model) if model else inquiry.of(name) for name in names]
+    findings = []
+    for name in names:
+        try:
+            findings.append(inquiry.supposing(name, model) if model else inquiry.of(name))
+        except InputError as error:
+            # A feed that has no model yet should not keep the others from answering.
+            if name == names[-1] and not findings:
+                raise
+            log.warning("%s: %s", name, error)
     return paper, [_with_detail(finding) for finding in findings]
 
 
@@ -68,24 +87,29 @@ class _Inquiry:
         with self._context.db.read() as tx:
             judged_in = edition_that_judged(tx, feed, paper.id)
             recorded = get_edition(tx, judged_in) if judged_in else None
-            covering = find_editions(tx, feed=feed, kind="daily", first=paper.day, last=paper.day)
-            arrived = found_at(tx, paper.id)
         if recorded:
             return self._as_recorded(recorded)
-        reader = next((e for e in covering if not arrived or arrived <= e.created_at), None)
+        covering = self._editions(feed, paper.day)
+        reader = self._reader(feed, covering[0]) if covering else None
         if reader and (finding := self._as_passed_over(reader)):
             return finding
         with self._context.db.read() as tx:
-            due = due_for(tx, feed) if arrived else None
-        is_due = bool(due and paper.id in due.paper_ids)
-        return replace(self.supposing(feed), missed=next(iter(covering), None), is_due=is_due)
+            due = due_for(tx, feed)
+        return replace(
+            self.supposing(feed),
+            missed=next(iter(covering), None),
+            has_no_edition=not covering,
+            is_due=bool(due and paper.id in due.paper_ids),
+        )
 
     def supposing(self, feed: str, model: str | None = None) -> Finding:
         judge, papers = self._judges.of(feed, model), self._day.papers
         with self._context.db.read() as tx:
             posted = already_chosen(tx, feed, [paper.id for paper in papers])
         # The day's own edition is what is being replayed, so its choices are open again.
-        scores, verdicts = decide(judge, self._day, posted - self._chosen_that_day(feed))
+        for stored in self._editions(feed, self._paper.day):
+            posted -= {entry.paper.id for entry in daily(stored).chosen}
+        scores, verdicts = decide(judge, self._day, posted)
         entries = [Entry(papers[row], scores[row], verdict) for row, verdict in verdicts.items()]
         entry = next(entry for entry in entries if entry.paper.id == self._paper.id)
         chosen = [other for other in entries if other.verdict.chosen]
@@ -97,11 +121,26 @@ class _Inquiry:
         with self._context.db.read() as tx:
             return Batch(list(papers_between(tx, self._paper.day, self._paper.day)))
 
-    def _chosen_that_day(self, feed: str) -> set[str]:
-        day = self._paper.day
+    def _editions(self, feed: str, last: date) -> list[StoredEdition]:
+        """From the paper's day on, oldest first."""
         with self._context.db.read() as tx:
-            covering = find_editions(tx, feed=feed, kind="daily", first=day, last=day)
-        return {entry.paper.id for stored in covering for entry in daily(stored).chosen}
+            return find_editions(tx, feed=feed, kind="daily", first=self._paper.day, last=last)[
+                ::-1
+            ]
+
+    def _reader(self, feed: str, covering: StoredEdition) -> StoredEdition | None:
+        """The edition that read the paper, as far as the records tell."""
+        edition = daily(covering)
+        with self._context.db.read() as tx:
+            arrived = found_at(tx, self._paper.id)
+            polled = was_polled(tx, self._paper.day)
+            stored = sum(papers_per_day(tx, edition.first_day, edition.day).values())
+        if arrived:
+            # One that arrives after its day's edition joins the next.
+            editions = self._editions(feed, edition.day + _LONGEST_BREAK)
+            return next((made for made in editions if arrived <= made.created_at), None)
+        # An edition of a polled day reads only what polls found new, unless made with --date.
+        return covering if not polled or edition.papers_read >= stored else None
 
     def _as_recorded(self, stored: StoredEdition) -> Finding:
         edition, paper_id = daily(stored), self._paper.id
@@ -174,6 +213,5 @@ def _with_detail(finding: Finding) -> Finding:
         finding = replace(finding, look_alike=finding.chosen[nearest].paper)
     alone = batch.only([0])
     entry = replace(entry, reason=entry.reason or scorer.reasons(alone, [0])[0])
-    is_topic = finding.scored_by.model == TOPIC
-    influences = [] if is_topic else cast(TrainedScorer, scorer).influences(alone, 0)
+    influences = scorer.influences(alone, 0) if isinstance(scorer, _Accountable) else []
     return replace(finding, entry=entry, influences=influences)

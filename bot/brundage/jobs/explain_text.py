@@ -149,10 +149,10 @@ def _circumstances(finding: Finding) -> Iterator[str]:
         )
     if finding.is_due:
         yield "The next `brundage daily` will read it."
-    elif not stored and not finding.missed:
+    elif finding.has_no_edition:
         yield (
-            "Nothing was posted for this: `brundage daily --dry-run --no-poll --date "
-            f"{finding.entry.paper.day}` shows the day's thread."
+            "No edition covers its day, and none is due: imported days, and those before the "
+            f"feed began, are posted only by `brundage daily --date {finding.entry.paper.day}`."
         )
 
 

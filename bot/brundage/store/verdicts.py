@@ -1,6 +1,6 @@
 """What is on record about one paper: when it arrived, and which editions judged it."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import select
 
@@ -20,3 +20,7 @@ def edition_that_judged(tx: Transaction, feed: str, paper_id: str) -> int | None
 def found_at(tx: Transaction, paper_id: str) -> datetime | None:
     """When a poll found the paper new, if one did."""
     return tx.scalar(select(arrivals.c.found_at).where(arrivals.c.paper_id == paper_id))
+
+
+def was_polled(tx: Transaction, day: date) -> bool:
+    return tx.scalar(select(arrivals.c.paper_id).where(arrivals.c.day == day).limit(1)) is not None

@@ -24,7 +24,7 @@ from brundage_training.validation import average_precision, calibration, later_d
 KERAS_TOLERANCE = 1e-4
 _PAPERS_FOR_LEXICON = 30_000
 _PICKS_IN_A_PASS = 1 / 3
-_FEWEST_STEPS, _MOST_STEPS = 20, 128
+_FEWEST_STEPS, _MOST_STEPS = 32, 128
 _FEWEST_PASSES, _MOST_PASSES, _PATIENCE, _FINAL_PASSES = 3, 12, 2, 2
 _PAPERS_COMPARED = 4 * BATCH_SIZE
 

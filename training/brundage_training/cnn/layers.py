@@ -11,8 +11,8 @@ from brundage.scoring.terms import Array
 from brundage_training.keras_setup import import_keras
 
 BATCH_SIZE = 64
-DROPOUT = 0.3
-_LEARNING_RATE, _WEIGHT_DECAY = 2e-3, 0.05
+DROPOUT = 0.25
+_LEARNING_RATE, _WEIGHT_DECAY = 3e-3, 0.05
 _WIDE_PENALTY = 1e-4
 
 
