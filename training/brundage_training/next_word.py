@@ -35,7 +35,7 @@ def fit_next_word(
     with progress("Training the LSTM", steps) as advance:
         callbacks = [
             keras.callbacks.EarlyStopping(patience=2, restore_best_weights=True),
-            keras.callbacks.LambdaCallback(on_train_batch_end=lambda *_: advance(1)),
+            keras.callbacks.LambdaCallback(on_train_batch_end=lambda batch, logs: advance(1)),
         ]
         network.fit(*train, batch, epochs, 0, callbacks, validation_data=validation)
     return list(network.get_weights())

@@ -1,13 +1,14 @@
 """The site's long-run charts, worked out ahead so that writing the site only has to read them."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import date
 
 from brundage.errors import InputError
 from brundage.jobs.context import Context
 from brundage.store.papers import papers_per_day
 from brundage.store.state import recall, remember
+from brundage.trends.long_view import LongView
 from brundage.trends.question import By, Of, Per, Question
 
 _KEY = "trends.long_view"
@@ -15,16 +16,6 @@ _CURVES = 6
 _MOST_YEARS_BY_MONTH = 5
 _GROWTH_WORTH_A_NEW_VIEW = 1.25
 _DAYS_UNTIL_OLD = 28
-
-
-@dataclass(frozen=True)
-class LongView:
-    """The words whose share grew most and the largest subjects, with their share per period."""
-
-    periods: list[str]
-    partial: list[bool]
-    words: dict[str, list[float]]
-    subjects: dict[str, list[float]]
 
 
 def long_view(context: Context) -> LongView | None:

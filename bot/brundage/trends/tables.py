@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from brundage.text.cleaning import spreadsheet_cell
+from brundage.text.columns import aligned
 from brundage.trends.question import By
 from brundage.trends.study import Row, Study
 
@@ -43,11 +44,7 @@ def as_table(study: Study) -> str:
     if not study.rows:
         return f"{study.heading}: none stands out from chance.\n"
     cells = _curves(study) if study.question.names else _ranking(study)
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = [
-        "  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]).rstrip()
-        for line in cells
-    ]
+    lines = aligned(cells, "<" + ">" * (len(cells[0]) - 1))
     return "\n".join([study.heading, "", *lines, *_notes(study)]) + "\n"
 
 
