@@ -56,6 +56,8 @@ def test_a_file_saved_on_windows_is_read(tmp_path):
         ("[feeds.main]\nchannels = ['fedi']", "no channel is named fedi"),
         ("[feeds.'a b']", "feeds.a b: a name is"),
         ("[arxiv]\ncategories = ['machine learning']", "not an arXiv category"),
+        ("[arxiv]\ncategories = ['cs.ML']", "'cs.ML' is not an arXiv category; cs has AI"),
+        ("[database]\nurl = 'sqlite:///bot.db?timeout=5'", "database.url: a SQLite URL"),
         ("[arxiv]\nrequest_interval = 0", "request_interval must be 3 or more"),
         ("[arxiv]\noai_url = 'arxiv'", "arxiv.oai_url"),
         ("[database]\nurl = 'mysql://bot:hunter22@db/bot'", "database.url"),

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator, model_validator
 
 from brundage.config.base import HttpUrl, Section, TextList
-from brundage.text.categories import GROUP_OF_ARCHIVE, canonical_category
+from brundage.text.categories import GROUP_OF_ARCHIVE, canonical_category, subjects_of
 
 ARXIV_REQUEST_INTERVAL = 3.0
 
@@ -44,14 +44,7 @@ class ArxivSettings(Section):
     @field_validator("categories")
     @classmethod
     def _known_categories(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        categories = []
-        for name in names:
-            if not (category := canonical_category(name)):
-                nearest = get_close_matches(name.partition(".")[0], GROUP_OF_ARCHIVE, 1)
-                hint = f"; did you mean one in {nearest[0]}?" if nearest else ", such as cs.LG"
-                raise ValueError(f"{name!r} is not an arXiv category{hint}")
-            categories.append(category)
-        return tuple(dict.fromkeys(categories))
+        return tuple(dict.fromkeys(map(_known_category, names)))
 
     @model_validator(mode="after")
     def _within_arxivs_terms(self) -> Self:
@@ -61,3 +54,15 @@ class ArxivSettings(Section):
         ):
             raise ValueError("request_interval must be 3 or more while a URL points at arxiv.org")
         return self
+
+
+def _known_category(name: str) -> str:
+    if not (category := canonical_category(name)):
+        nearest = get_close_matches(name.partition(".")[0], GROUP_OF_ARCHIVE, 1)
+        hint = f"; did you mean one in {nearest[0]}?" if nearest else ", such as cs.LG"
+        raise ValueError(f"{name!r} is not an arXiv category{hint}")
+    archive, _, subject = category.partition(".")
+    if subject and subject not in subjects_of(archive):
+        known = " ".join(subjects_of(archive)) or "no subjects"
+        raise ValueError(f"{name!r} is not an arXiv category; {archive} has {known}")
+    return category

@@ -26,6 +26,8 @@ class DatabaseSettings(Section):
             return f"{_POSTGRES_SCHEME}://{rest}"
         if not url.startswith(SQLITE_PREFIX) or rest in ("/", "/:memory:"):
             raise ValueError("must be sqlite:///FILE or postgres://user:password@host/name")
+        if "?" in rest:
+            raise ValueError("a SQLite URL is a file's path, and takes no ?options")
         return url
 
     @property
