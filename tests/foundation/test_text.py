@@ -83,3 +83,15 @@ def test_the_code_link_is_a_repository_without_the_full_stop():
     paper = make_paper(abstract=r"See \url{https://github.com/lab/our\_code}. Or github.com/lab.")
     assert code_link(paper) == "https://github.com/lab/our_code"
     assert code_link(make_paper(abstract="https://notgithub.com/lab/code")) is None
+
+
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        (r"S\o ren and \L ukasz Y\i ld\i z", "Søren and Łukasz Yıldız"),
+        (r"As in \cite{Smith}", "As in Smith"),
+        (r"$\ell^\infty$ bounds", "ℓ^∞ bounds"),
+    ],
+)
+def test_macros_leave_no_debris(tex, text):
+    assert readable(tex) == text

@@ -22,6 +22,8 @@ _LAYOUT = re.compile(
 _ACCENT = re.compile(
     r"\\([`'^\"~=.]|[cuvHkr](?![a-zA-Z]))\s*(?:\{\s*\\?([a-zA-Z])\s*\}|\\?([a-zA-Z]))"
 )
+# The space in `S\o ren` only ends the macro.
+_LETTER_IN_A_WORD = re.compile(r"(\\(?:[oOlLij]|ss|aa|AA|ae|AE|oe|OE)) (?=[a-z])")
 _MATH_ACCENT = re.compile(r"\\(?:wide)?(hat|tilde|bar|vec|dot)\s*\{(\w)\}")
 _BLACKBOARD = re.compile(r"\\mathbb\s*\{?([CNQRZ])\b\}?")
 _FRACTION = re.compile(r"\\(?:[dt]|nice)?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
@@ -69,6 +71,7 @@ def readable(tex: str) -> str:
         return one_line(tex)
     text = _LINK.sub(_link, _LAYOUT.sub("", tex))
     text = _ACCENT.sub(lambda m: (m[2] or m[3]) + _COMBINING[m[1]], text)
+    text = _LETTER_IN_A_WORD.sub(r"{\1}", text)
     text = _SCRIPT_MACRO.sub(lambda m: _script("^" if m[1] == "super" else "_", m[2]), text)
     text = _MATH.sub(_math, text)
     text = _MACRO.sub(_macro, text).replace("{", "").replace("}", "")
@@ -95,7 +98,7 @@ def _math(match: re.Match[str]) -> str:
 
 
 def _grouped(part: str) -> str:
-    return part if re.fullmatch(r"\\?\w*", part) else f"({part})"
+    return part if re.fullmatch(r"\\?\w*|.", part) else f"({part})"
 
 
 def _script(mark: str, body: str) -> str:
@@ -123,7 +126,9 @@ def _symbol(name: str) -> str:
     if name in _OWN_SYMBOLS:
         return _OWN_SYMBOLS[name]
     replacement = getattr(_symbol_table().get_macro_spec(name), "simplify_repl", None)
-    return replacement if isinstance(replacement, str) and "%" not in replacement else ""
+    # The table also holds templates, and stand-ins such as `<cit.>`.
+    is_symbol = isinstance(replacement, str) and not re.search(r"%|<.+>", replacement)
+    return str(replacement) if is_symbol else ""
 
 
 @cache
