@@ -74,6 +74,8 @@ def test_a_near_copy_of_a_chosen_paper_is_left_out_of_the_thread(bot):
         ("RAG", "Average Leverage", False),
         ("C++", "Fast C++ Kernels", True),
         ("Schrödinger bridge", r"Schr\"odinger Bridges", True),
+        ("diffusion policy", "Scaling Diffusion Policies", True),
+        ("Lukasiewicz logic", "On Łukasiewicz Logic", True),
         ("a.c", "abc", False),
     ],
 )

@@ -11,6 +11,8 @@ from brundage.text.tex import readable
 
 # Whether the paper in a row is nearly the same as any of those in the other rows.
 TooSimilar = Callable[[int, Sequence[int]], bool]
+# Unicode does not take these apart into a letter and an accent.
+_STROKES = str.maketrans("łøđı", "lodi")
 
 
 def select_papers(
@@ -78,7 +80,8 @@ def _keyword_pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
         r"[\s\-‐–]+".join(map(re.escape, re.split(r"[\s\-‐–]+", _folded(keyword))))
         for keyword in keywords
     )
-    return re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})(?:e?s)?(?!\w)")
+    either_number = "|".join(re.sub(r"(?<=[a-z]{2})y$", "(?:y|ies)", each) for each in phrases)
+    return re.compile(rf"(?<!\w)(?:{either_number})(?:e?s)?(?!\w)")
 
 
 @cache
@@ -97,4 +100,5 @@ def _folded(text: str) -> str:
     text = readable(text).casefold()
     if text.isascii():
         return text
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    letters = unicodedata.normalize("NFKD", text).translate(_STROKES)
+    return "".join(c for c in letters if not unicodedata.combining(c))
