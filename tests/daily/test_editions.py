@@ -29,6 +29,15 @@ def test_the_thread_has_the_date_the_count_and_the_papers_best_first(any_bot):
     assert any_bot.run(*arguments).out == ""
 
 
+def test_a_dry_run_of_a_posted_day_shows_its_best_and_not_the_runners_up(bot):
+    bot.store(generate_papers([TUESDAY], 30))
+    arguments = ("daily", "--no-poll", "--date", TUESDAY, "--json")
+    posted = bot.run(*arguments).objects
+    again = bot.run(*arguments, "--dry-run")
+    assert again.objects == posted != []
+    assert "has its edition already" in again.err
+
+
 def test_a_day_posted_by_date_does_not_fall_due_again(world):
     assert len(world.daily(TUESDAY, "--date", TUESDAY).objects) == 12
     assert world.daily(TUESDAY).objects == []

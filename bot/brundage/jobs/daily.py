@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from brundage.domain import DailyEdition
@@ -64,7 +64,8 @@ def run_daily(
         with report.surviving(ArxivError):
             poll(context)
     _start_new_feeds(context)
-    for due, sharing in _what_is_due(context, judges, day, dry_run).items():
+    work = _work_of_day(context, judges, day, dry_run) if day else _due_work(context, judges)
+    for due, sharing in work.items():
         for judge, entries in judge_papers(context, sharing, due.paper_ids):
             edition = DailyEdition(
                 judge.name, due.first_day, due.day, len(due.paper_ids),
@@ -90,30 +91,33 @@ def _start_new_feeds(context: Context) -> None:
                 follow_from(tx, name, latest)
 
 
-def _what_is_due(
-    context: Context, judges: Sequence[Judge], day: date | None, dry_run: bool
-) -> dict[Due, list[Judge]]:
+def _due_work(context: Context, judges: Sequence[Judge]) -> dict[Due, list[Judge]]:
     work = defaultdict(list)
     with context.db.read() as tx:
-        if day and not (ids := ids_of_day(tx, day)):
-            log.info("No papers are stored under %s. `import` and `backfill` store some.", day)
-            return {}
         for judge in judges:
-            if day is None:
-                due = due_for(tx, judge.name)
-            elif dry_run or not find_editions(
-                tx, feed=judge.name, kind="daily", first=day, last=day
-            ):
-                due = Due(day, day, ids)
-            else:
-                due = None
-            if due:
+            if due := due_for(tx, judge.name):
                 work[due].append(judge)
-            elif day:
-                log.info("%s: %s has its edition already.", judge.name, day)
             else:
                 log.info("%s: no new papers to choose from.", judge.name)
     return work
+
+
+def _work_of_day(
+    context: Context, judges: Sequence[Judge], day: date, dry_run: bool
+) -> dict[Due, list[Judge]]:
+    sharing = []
+    with context.db.read() as tx:
+        if not (ids := ids_of_day(tx, day)):
+            log.info("No papers are stored under %s. `import` and `backfill` store some.", day)
+            return {}
+        for judge in judges:
+            if not find_editions(tx, feed=judge.name, kind="daily", first=day, last=day):
+                sharing.append(judge)
+                continue
+            log.info("%s: %s has its edition already.", judge.name, day)
+            if dry_run:
+                sharing.append(replace(judge, afresh=True))
+    return {Due(day, day, ids): sharing} if sharing else {}
 
 
 def _issue(context: Context, edition: DailyEdition, dry_run: bool, was_due: bool) -> bool:

@@ -20,13 +20,14 @@ _NEAR_MISSES = 10
 
 @dataclass(frozen=True)
 class Judge:
-    """A feed with the model that scores for it."""
+    """A feed with the model that scores for it. `afresh` forgets what the feed has posted."""
 
     name: str
     feed: FeedSettings
     model: str
     model_version: int | None
     scorer: Scorer
+    afresh: bool = False
 
 
 class Judges:
@@ -58,9 +59,7 @@ def judge_papers(
         paper_ids = _contenders(context, judges, paper_ids)
     batch = Batch(_papers(context, paper_ids))
     for judge in judges:
-        with context.db.read() as tx:
-            posted = already_chosen(tx, judge.name, paper_ids)
-        scores, verdicts = decide(judge, batch, posted)
+        scores, verdicts = decide(judge, batch, _posted(context, judge, paper_ids))
         kept = list(verdicts)[: sum(v.chosen for v in verdicts.values()) + _NEAR_MISSES]
         entries = (
             Entry(batch.papers[row], scores[row], verdicts[row], reason)
@@ -86,15 +85,18 @@ def _contenders(context: Context, judges: Sequence[Judge], paper_ids: Sequence[s
         ids = paper_ids[start : start + PAPERS_PER_BATCH]
         batch = Batch(_papers(context, ids))
         for judge in judges:
-            with context.db.read() as tx:
-                posted = already_chosen(tx, judge.name, ids)
-            ranked = best[judge.name]
+            posted, ranked = _posted(context, judge, ids), best[judge.name]
             for paper, score in zip(batch.papers, judge.scorer.scores(batch).tolist(), strict=True):
                 verdict = ruling(paper, judge.feed)
                 if paper.id not in posted and verdict in (None, Verdict.ALWAYS):
                     ranked.append((verdict == Verdict.ALWAYS, score, paper.id))
             ranked[:] = sorted(ranked, reverse=True)[: 2 * (judge.feed.max_papers + _NEAR_MISSES)]
     return sorted({paper_id for ranked in best.values() for *_, paper_id in ranked})
+
+
+def _posted(context: Context, judge: Judge, paper_ids: Sequence[str]) -> set[str]:
+    with context.db.read() as tx:
+        return set() if judge.afresh else already_chosen(tx, judge.name, paper_ids)
 
 
 def _papers(context: Context, paper_ids: Sequence[str]) -> list[Paper]:
