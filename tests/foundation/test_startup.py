@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+from tests.support.bot import Bot
 from tests.support.papers import make_paper, write_papers
 
 TRAINING = {"keras", "jax", "sklearn", "scipy", "matplotlib"}
@@ -26,3 +27,8 @@ def test_scoring_and_printing_need_no_training_or_network_library(bot):
         modules = imported_by(bot, *arguments)
         assert "numpy" in modules
         assert not modules & (TRAINING | NETWORKS | {"alembic"})
+
+
+def test_a_narrow_locale_is_no_failure(tmp_path):
+    bot = Bot(tmp_path / "bücher")
+    assert "b?cher" in bot.spawn("migrate", env={"PYTHONIOENCODING": "ascii"}).out

@@ -148,3 +148,8 @@ def test_random_bytes_are_never_a_paper(tmp_path, content, suffix):
     except InputError:
         outcomes = []
     assert all(isinstance(outcome, BadRecord) for outcome in outcomes)
+
+
+def test_an_empty_file_is_pointed_out(bot):
+    (file := bot.folder / "export.jsonl").touch()
+    assert "export.jsonl is empty" in bot.run("import", file).err

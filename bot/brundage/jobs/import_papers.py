@@ -39,6 +39,8 @@ def import_papers(context: Context, paths: Sequence[Path]) -> ImportReport:
 
 def _import_file(context: Context, path: Path, report: ImportReport) -> None:
     size = path.stat().st_size if path.is_file() else None
+    if size == 0:
+        log.warning("%s is empty.", path)
     with progress(f"Importing {path.name}", size) as advance:
         for chunk in read_chunks(path, advance):
             for bad in chunk.bad[: max(_MOST_LINES_REPORTED - report.bad_records, 0)]:
