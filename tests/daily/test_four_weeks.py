@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 import pytest
 
@@ -35,6 +35,20 @@ def generated_papers():
     return list(generate_papers([day for day in DAYS if day != HOLIDAY], 25))
 
 
+def submission_times(papers):
+    """As on arXiv: a listing opens with its held papers, and the rest come up to the cutoff."""
+    times = {}
+    for day, group in groupby(sorted(papers, key=lambda paper: paper.id), lambda paper: paper.day):
+        listing = [paper.id for paper in group]
+        for place, paper_id in enumerate(listing):
+            times[paper_id] = cutoff_for(day) - timedelta(hours=23) * (1 - place / len(listing))
+        if day >= FIRST_RUN and HOLIDAY + timedelta(1) != day:
+            day_before = day - timedelta(3 if day.weekday() == 0 else 1)
+            times[listing[0]] -= timedelta(days=9)
+            times[listing[1]] = cutoff_for(day_before) - timedelta(hours=12)
+    return times
+
+
 @pytest.mark.parametrize(
     "source", [generated_papers, pytest.param(real_papers, marks=pytest.mark.slow)]
 )
@@ -43,10 +57,11 @@ def test_every_paper_is_stored_and_every_day_covered_once(empty_world, source):
     row = next(row for row, paper in enumerate(papers) if paper.day == date(2026, 1, 23))
     late = papers[row] = replace(papers[row], title="Held in Moderation")
     deferred = [paper for paper in papers if paper.day == HOLIDAY + timedelta(1)][:10]
-    submitted = {paper.id: cutoff_for(HOLIDAY) - timedelta(hours=1) for paper in deferred}
+    submitted = submission_times(papers)
+    submitted |= {paper.id: cutoff_for(HOLIDAY) - timedelta(hours=1) for paper in deferred}
     submitted[late.id] = datetime(2025, 12, 30, tzinfo=UTC)
     for paper in papers:
-        arxiv.add(paper, submitted.get(paper.id))
+        arxiv.add(paper, submitted[paper.id])
     world.bot.configure(feeds={"main": {"always_keywords": [late.title]}})
 
     chosen = []
