@@ -12,6 +12,7 @@ import psutil
 
 from brundage.jobs.scheduled import perform
 from brundage.store.editions import find_editions
+from brundage.store.outbox import channels_with_work
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.fake_curators import FakeDailyPapers
 from tests.support.fake_mastodon import FakeMastodon
@@ -107,14 +108,14 @@ def _run(bot, story, rng, arxiv, network, fakes):
         except Killed:
             tally.crashes += 1
         else:
-            if not clock.stopping.is_set() and rng.random() > 0.02:
+            if not clock.stopping.is_set() and rng.random() > 0.05:
                 return True
             tally.restarts += 1
         worker.close()
         return False
 
     end, month = datetime.combine(story.last, time(20), UTC), None
-    with ThreadPoolExecutor(2) as threads:
+    with ThreadPoolExecutor(2) as threads, bot.context() as observer:
         while (now := clock.now()) < end:
             today = now.date()
             wanted = 0 if _within(today, story.downtime) else 1 + _within(today, story.two_workers)
@@ -131,7 +132,9 @@ def _run(bot, story, rng, arxiv, network, fakes):
             alive = list(threads.map(survives_a_tick, workers))
             workers = [worker for worker, lives in zip(workers, alive, strict=True) if lives]
             clock.stopping.clear()
-            clock.advance(minutes=rng.randrange(20, 160))
+            with observer.db.read() as tx:
+                hurry = channels_with_work(tx)
+            clock.advance(minutes=rng.randrange(5, 30) if hurry else rng.randrange(60, 600))
             if month != (month := today.month):
                 tally.megabytes.append(_megabytes(fakes))
     for worker in workers:
@@ -169,7 +172,7 @@ def _check(bot, story, network, inbox):
     assert sum(bool(each.rises) for each in weekly) > len(weeks) / 2
 
     threads = network.threads()
-    assert len(threads) == len(daily) + sum(bool(each.rises) for each in weekly)
+    assert len(threads) == len(daily) + len(weekly)
     assert len(set(network.texts)) == len(network.texts)
     of_a_day = {tuple(entry.paper.id for entry in each.chosen) for each in daily}
     posted = {tuple(re.findall(r"abs/([\d.]+\d)", " ".join(thread[1:]))) for thread in threads}

@@ -78,6 +78,19 @@ def test_a_curator_who_falls_silent_is_told_of_until_they_pick_again(bot, arxiv,
     assert inbox.titles[1:] == ["the trouble with curator daily-papers is over"]
 
 
+def test_a_failing_sync_is_shown_at_once_and_is_trouble_after_two_days(bot, arxiv, inbox):
+    bot.configure(curators={"daily-papers": {"daily_papers": True, "first_sync_days": 1}})
+    with FakeDailyPapers(bot.clock, {}) as curator:
+        curator.serve(bot)
+        with Service(bot, lambda c, job: perform(c, job) if job == "sync" else DONE) as service:
+            service.tick()
+            curator.faults = dict.fromkeys(range(999), Reply(status=404))
+            service.run_for(timedelta(days=1), days=1)
+            assert "(failed)" in bot.run("status", "--check").out
+            service.run_for(timedelta(days=1), days=1)
+    assert inbox.titles == ["trouble with the sync job"]
+
+
 def test_a_test_alert_arrives(bot, inbox):
     bot.run("status", "--test-alert")
     assert inbox.titles == ["a test"]

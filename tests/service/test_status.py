@@ -76,8 +76,11 @@ def test_a_channel_that_keeps_failing_stalls_and_then_loses_posts(bot, arxiv, ma
 
 @pytest.mark.parametrize("by_service", [True, False])
 def test_a_job_that_nobody_runs_becomes_overdue(bot, arxiv, by_service):
-    with Service(bot) as service:
-        service.tick() if by_service else bot.run("daily")
+    if by_service:
+        with Service(bot) as service:
+            service.tick()
+    else:
+        bot.run("daily")
     bot.clock.time = datetime(2026, 3, 4, 6, tzinfo=UTC)
     assert "The daily job is overdue" not in bot.run("status").out
     bot.clock.advance(hours=1)

@@ -27,12 +27,15 @@ def serve(
     """Run every job on schedule, and serve the site, /healthz and /metrics."""
     import os
 
-    from brundage.service.run import require_lasting_database, run_service
+    from brundage.service.stopping import signals_held
 
-    this = invocation(ctx)
-    if ephemeral_disk or os.environ.get("DYNO"):
-        require_lasting_database(this.settings)
-    run_service(this.settings, this.clock, host or this.settings.service.host)
+    with signals_held():
+        from brundage.service.run import require_lasting_database, run_service
+
+        this = invocation(ctx)
+        if ephemeral_disk or os.environ.get("DYNO"):
+            require_lasting_database(this.settings)
+        run_service(this.settings, this.clock, host or this.settings.service.host)
 
 
 @app.command(epilog="Example: brundage health")

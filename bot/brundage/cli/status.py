@@ -37,7 +37,7 @@ def status(
         if test_alert:
             send_test_alert(context)
         reached_all = not alert or send_alerts(
-            context, report.troubles, recipients(settings.alerts.urls)
+            context, lambda: status_report(context).troubles, recipients(settings.alerts.urls)
         )
     if not reached_all or (check and report.troubles):
         raise typer.Exit(1)

@@ -1,7 +1,7 @@
 """Telling the operator once when trouble starts, and once when it ends."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypedDict
 
 from brundage.channels.alerts import Recipient, recipients
@@ -23,20 +23,23 @@ class OpenAlert(TypedDict):
 Ledger = dict[str, OpenAlert]
 
 
-def send_alerts(context: Context, troubles: Sequence[Finding], to: Sequence[Recipient]) -> bool:
+def send_alerts(
+    context: Context, troubles: Callable[[], list[Finding]], to: Sequence[Recipient]
+) -> bool:
     """The database knows who was told, so restarts and other workers repeat nothing.
 
     False if someone could not be reached, who is then told at the next call.
     """
-    with context.db.read() as tx:
-        if not troubles and not recall(tx, _LEDGER):
-            return True
+    everyone = [recipient.key for recipient in to]
+    told = {subject: alert["told"] for subject, alert in _ledger(context).items()}
+    if told == {trouble.subject: everyone for trouble in troubles()}:
+        return True
     with context.db.exclusive("alerts") as mine:
         if not mine:
             return True
-        with context.db.read() as tx:
-            before: Ledger = recall(tx, _LEDGER) or {}
-        after, reached_all = tell_changes(before, troubles, to)
+        # Asked again under the lock, or an older view could undo another worker's newer one.
+        before = _ledger(context)
+        after, reached_all = tell_changes(before, troubles(), to)
         if after != before:
             with context.db.write() as tx:
                 remember(tx, _LEDGER, after)
@@ -69,11 +72,15 @@ def tell_changes(
     return after, reached_all
 
 
-def send_test_alert(context: Context) -> int:
-    """Return how many were told."""
+def send_test_alert(context: Context) -> None:
     if not (to := recipients(context.settings.alerts.urls)):
         raise ConfigError("There is nobody to alert. Put an Apprise URL in alerts.urls.")
     body = "Alerts from your bot reach you here."
     if missed := [r.name for r in to if not r.tell("brundage: a test", body, good_news=True)]:
         raise BrundageError(f"Check the address and token in {' and '.join(missed)}.")
-    return len(to)
+    log.info("A test went to each of alerts.urls.")
+
+
+def _ledger(context: Context) -> Ledger:
+    with context.db.read() as tx:
+        return recall(tx, _LEDGER) or {}

@@ -6,6 +6,8 @@ from enum import StrEnum
 
 import orjson
 
+from brundage.jobs.presence import Presence
+
 
 class Condition(StrEnum):
     """Worst first."""
@@ -107,7 +109,7 @@ class Report:
 
     time: datetime
     findings: list[Finding]
-    service_seen_at: datetime | None = None
+    service: Presence | None = None
     arxiv: ArxivFacts = field(default_factory=ArxivFacts)
     jobs: list[JobFacts] = field(default_factory=list)
     channels: list[ChannelFacts] = field(default_factory=list)

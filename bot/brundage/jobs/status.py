@@ -1,13 +1,14 @@
 """What happened last, what is next, and what needs the operator."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from brundage.jobs.context import Context
+from brundage.jobs.presence import Presence, presence
 from brundage.jobs.report import ArxivFacts, Condition, Finding, JobFacts, Report
 from brundage.jobs.status_channels import channel_status
 from brundage.jobs.status_feeds import FeedStatus, feed_status
-from brundage.jobs.timetable import TIMED_JOBS, Job, plan, service_seen_at, times_of
+from brundage.jobs.timetable import TIMED_JOBS, Job, plan, times_of
 from brundage.sources.arxiv.schedule import HARVESTABLE, latest_listing_day, next_weekday
 from brundage.store.arrivals import latest_listing
 from brundage.store.papers import count_papers
@@ -20,26 +21,26 @@ _POLL_CONDITIONS = {
     "no-announcement": Condition.NO_ANNOUNCEMENT,
     "second-source": Condition.SECOND_SOURCE,
 }
-# A running service notes that it is alive more often than this, whatever its tick.
-SERVICE_GONE_AFTER = timedelta(minutes=15)
+# Picks are wanted once a week, so a source that is down for a day needs nobody.
+_SYNC_MAY_FAIL_FOR = timedelta(days=2)
 
 
-def status_report(
-    context: Context, started_at: datetime | None = None, feeds: FeedStatus | None = None
-) -> Report:
-    """A service passes `started_at`: what it missed while it was down, it is making up now."""
-    now, seen_at, arxiv = context.clock.now(), service_seen_at(context), _arxiv_facts(context)
-    jobs = _job_facts(context, arxiv, seen_at)
+def status_report(context: Context, feeds: FeedStatus | None = None) -> Report:
+    """`feeds` is the costly part, which a caller that asks often may keep."""
+    with context.db.read() as tx:
+        service = presence(tx)
+    arxiv = _arxiv_facts(context)
+    jobs = _job_facts(context, arxiv, service)
     channels, channel_findings = channel_status(context)
     feed_facts, feed_findings = feeds or feed_status(context)
     findings = [
         *_arxiv_findings(context, arxiv),
-        *(finding for job in jobs for finding in _job_findings(context, job, started_at)),
+        *(finding for job in jobs for finding in _job_findings(context, job, service)),
         *channel_findings,
         *feed_findings,
     ]
     findings.sort(key=lambda finding: finding.condition.rank)
-    return Report(now, findings, seen_at, arxiv, jobs, channels, feed_facts)
+    return Report(context.clock.now(), findings, service, arxiv, jobs, channels, feed_facts)
 
 
 def _arxiv_facts(context: Context) -> ArxivFacts:
@@ -67,9 +68,8 @@ def _arxiv_findings(context: Context, arxiv: ArxivFacts) -> Iterator[Finding]:
             yield Finding(Condition.NO_PAPERS, "arXiv", message)
 
 
-def _job_facts(context: Context, arxiv: ArxivFacts, seen_at: datetime | None) -> list[JobFacts]:
-    polled_at = arxiv.last_poll
-    if polled_at and (seen_at is None or polled_at > seen_at + SERVICE_GONE_AFTER):
+def _job_facts(context: Context, arxiv: ArxivFacts, service: Presence | None) -> list[JobFacts]:
+    if (polled_at := arxiv.last_poll) and (service is None or service.is_gone_at(polled_at)):
         # Run by hand or by cron: there is no service, and polls are all there is to go by.
         with context.db.read() as tx:
             succeeded_at = runs(tx)["poll"].succeeded_at
@@ -89,18 +89,21 @@ def _job_facts(context: Context, arxiv: ArxivFacts, seen_at: datetime | None) ->
     return facts
 
 
-def _job_findings(
-    context: Context, job: JobFacts, started_at: datetime | None
-) -> Iterator[Finding]:
-    subject = f"the {job.name} job"
-    # A failure of arXiv's has an outcome of its own, and is reported as arXiv's.
-    if job.outcome == "failed":
+def _job_findings(context: Context, job: JobFacts, service: Presence | None) -> Iterator[Finding]:
+    now, subject = context.clock.now(), f"the {job.name} job"
+    up_since = service.up_since if service else None
+    excused = (
+        job.name == Job.SYNC and now - (job.last_success or up_since or now) < _SYNC_MAY_FAIL_FOR
+    )
+    # A failed poll has an outcome of its own, and is reported as arXiv's.
+    if job.outcome == "failed" and not excused:
         yield Finding(Condition.JOB_FAILED, subject, f"The {job.name} job failed: {job.detail}")
-    if job.name not in TIMED_JOBS or not (moments := [m for m in (job.next_run, started_at) if m]):
+    if job.name not in TIMED_JOBS or not (due_at := job.next_run or up_since):
         return
-    grace = timedelta(minutes=context.settings.service.overdue_minutes)
-    if max(moments) + grace < context.clock.now():
-        advice = "See the log." if started_at else "Is `brundage serve` running?"
-        due_at = job.next_run or started_at
+    # What a service missed while it was down, it is making up now.
+    waiting_since = max(due_at, up_since or due_at)
+    if now - waiting_since > timedelta(minutes=context.settings.service.overdue_minutes):
+        is_running = service and not service.is_gone_at(now)
+        advice = "See the service's log." if is_running else "Is `brundage serve` running?"
         message = f"The {job.name} job is overdue: it was due at {due_at:%Y-%m-%d %H:%M} UTC."
         yield Finding(Condition.JOB_OVERDUE, subject, f"{message} {advice}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from math import sqrt
 
 from brundage.domain import DailyEdition
@@ -10,6 +10,7 @@ from brundage.errors import InputError
 from brundage.jobs.context import Context
 from brundage.jobs.following import followed_curators
 from brundage.jobs.models import load_card
+from brundage.jobs.presence import presence
 from brundage.jobs.report import Condition, FeedFacts, Finding, HitRate
 from brundage.jobs.retrain_due import run_name
 from brundage.jobs.timetable import Job, plan
@@ -91,15 +92,20 @@ def _sinking(context: Context, name: str, recent: Tally, earlier: Tally) -> Iter
 
 
 def _silent_curators(context: Context) -> Iterator[Finding]:
-    """Silence counts only up to the last time that somebody listened."""
-    if not (sync := plan(context, Job.SYNC).last):
+    """A service that was down has yet to listen, so silence counts only up to its last sync."""
+    sync = plan(context, Job.SYNC).last
+    with context.db.read() as tx:
+        service = presence(tx)
+        latest = {name: last_picked(tx, name) for name in followed_curators(context.settings)}
+    if service and not sync:
         return
-    for name in followed_curators(context.settings):
-        with context.db.read() as tx:
-            latest: date | None = last_picked(tx, name)
-        if latest and (sync.at.date() - latest).days > context.settings.alerts.silent_curator_days:
+    heard_until = (sync.at if sync else context.clock.now()).date()
+    followed_since = service.up_since.date() if service else heard_until
+    for name, picked_on in latest.items():
+        since = picked_on or followed_since
+        if (heard_until - since).days > context.settings.alerts.silent_curator_days:
             message = (
-                f"Curator {name} has been silent since {latest}, so its model learns nothing new. "
+                f"Curator {name} has been silent since {since}, so its model learns nothing new. "
                 "Check `brundage picks sync`, or follow someone else."
             )
             yield Finding(Condition.CURATOR_SILENT, f"curator {name}", message)

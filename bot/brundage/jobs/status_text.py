@@ -5,7 +5,6 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from brundage.jobs.report import ChannelFacts, Condition, FeedFacts, JobFacts, Report
-from brundage.jobs.status import SERVICE_GONE_AFTER
 from brundage.text.cleaning import counted
 
 _HEADLINES = {
@@ -30,12 +29,12 @@ def describe(report: Report, zone: ZoneInfo) -> str:
 
 
 def _rows(report: Report, zone: ZoneInfo) -> Iterator[tuple[str, str]]:
-    if not (seen_at := report.service_seen_at):
+    if not (service := report.service):
         yield "Service", "never started; `brundage serve` runs the jobs on schedule"
-    elif report.time - seen_at > SERVICE_GONE_AFTER:
-        yield "Service", f"not running; last seen {_time(seen_at, zone)}"
+    elif service.is_gone_at(report.time):
+        yield "Service", f"not running; last seen {_time(service.seen_at, zone)}"
     else:
-        yield "Service", f"last seen {_time(seen_at, zone)}"
+        yield "Service", f"last seen {_time(service.seen_at, zone)}"
     arxiv = report.arxiv
     if arxiv.last_poll:
         yield "Last poll", f"{_time(arxiv.last_poll, zone)} ({arxiv.outcome})"
@@ -43,6 +42,8 @@ def _rows(report: Report, zone: ZoneInfo) -> Iterator[tuple[str, str]]:
     yield "Papers", f"{arxiv.papers_stored:,} stored{listing}"
     for job in report.jobs:
         yield f"Job {job.name}", _job(job, report.time, zone)
+        if job.detail and not any(job.detail in finding.message for finding in report.findings):
+            yield "", job.detail
     for feed in report.feeds:
         yield f"Feed {feed.name}", _editions(feed)
         if feed.model:

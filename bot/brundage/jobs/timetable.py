@@ -24,7 +24,6 @@ class Job(StrEnum):
 # Each has a crontab line of its name in the settings. The others run when there is work.
 TIMED_JOBS = (Job.DAILY, Job.WEEKLY, Job.SYNC, Job.RETRAIN)
 
-_SEEN_AT = "service.seen_at"
 _PROMPT_TRIES = 3
 _LONGEST_WAIT = 12  # Times `look_again_minutes`.
 _LONGEST_PAUSE = timedelta(days=1)
@@ -50,17 +49,15 @@ class Plan:
 def plan(context: Context, job: Job) -> Plan:
     now = context.clock.now()
     with context.db.read() as tx:
-        last, tries = runs(tx).get(_run_name(job)), recall(tx, _tries_key(job)) or 1
-        paused_until = recall(tx, PAUSED_UNTIL)
+        last = runs(tx).get(_run_name(job))
+        paused_until = recall(tx, PAUSED_UNTIL) if job is Job.DAILY else None
     # A run recorded by a clock that was far ahead must not hold everything up until then.
     if last is None or last.at > now + _CLOCK_SKEW or job not in TIMED_JOBS:
         return Plan(job, last, None)
     next_at = times_of(context, job).after(last.at)
     if not last.succeeded or _left_unfinished(context, job, last):
-        patience = min(max(tries - _PROMPT_TRIES + 1, 1), _LONGEST_WAIT)
-        wait = patience * timedelta(minutes=context.settings.service.look_again_minutes)
-        next_at = min(next_at, last.at + wait)
-    if job is Job.DAILY and paused_until:
+        next_at = min(next_at, last.at + _wait_before_looking_again(context, job))
+    if paused_until:
         asked = min(paused_until, (last.at + _LONGEST_PAUSE).timestamp())
         next_at = max(next_at, datetime.fromtimestamp(asked, UTC))
     return Plan(job, last, next_at)
@@ -89,15 +86,11 @@ def times_of(context: Context, job: Job) -> Cron:
     return cron(getattr(service, job), service.timezone)
 
 
-def note_service_alive(context: Context) -> None:
-    with context.db.write() as tx:
-        remember(tx, _SEEN_AT, context.clock.now().isoformat())
-
-
-def service_seen_at(context: Context) -> datetime | None:
+def _wait_before_looking_again(context: Context, job: Job) -> timedelta:
     with context.db.read() as tx:
-        moment = recall(tx, _SEEN_AT)
-    return datetime.fromisoformat(moment) if moment else None
+        tries: int = recall(tx, _tries_key(job)) or 1
+    patience = min(max(tries - _PROMPT_TRIES + 1, 1), _LONGEST_WAIT)
+    return patience * timedelta(minutes=context.settings.service.look_again_minutes)
 
 
 def _left_unfinished(context: Context, job: Job, last: Run) -> bool:

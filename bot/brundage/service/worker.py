@@ -9,6 +9,7 @@ from brundage.channels.alerts import send_heartbeat
 from brundage.errors import BrundageError, Interrupted
 from brundage.jobs import timetable
 from brundage.jobs.context import Context
+from brundage.jobs.presence import note_service_alive
 from brundage.jobs.scheduled import DONE, reason_to_skip
 from brundage.jobs.timetable import Job, Outcome
 from brundage.service.retries import Retries
@@ -72,7 +73,7 @@ class Worker:
     def _run(self, job: Job) -> Outcome:
         # Writing first shows that the outcome can be kept. On a full disk the job would else stay
         # due, and be run without end.
-        timetable.note_service_alive(self._context)
+        note_service_alive(self._context)
         outcome = self._perform(self._context, job)
         timetable.record(self._context, job, outcome)
         fields = {"job": job, "outcome": outcome.name}
