@@ -28,7 +28,9 @@ def test_the_first_run_posts_the_latest_listing_alone_and_the_second_nothing(wor
     assert world.outcome == "up-to-date"
 
 
-def test_a_first_run_after_a_long_pause_looks_further_back(world):
+@pytest.mark.parametrize("oai_down", [None, Reply(status=503)], ids=["OAI-PMH", "search"])
+def test_a_first_run_after_a_long_pause_looks_further_back(world, oai_down):
+    world.arxiv.oai_down = oai_down
     assert ids(world.daily(date(2026, 3, 25))) == listed(world, date(2026, 3, 13))
 
 

@@ -133,8 +133,8 @@ def _poll_search(context: Context, failure: ArxivError) -> bool:
     """Whether search found new papers. It misses held ones, so it never moves the cursor."""
     now = context.clock.now()
     with context.db.read() as tx:
-        latest = latest_listing(tx) or latest_listing_day(now) - _LONGEST_USUAL_WAIT
-    since = datetime.combine(latest - _LONGEST_USUAL_WAIT, time(), UTC)
+        latest = latest_listing(tx)
+    since = datetime.combine(latest - _LONGEST_USUAL_WAIT, time(), UTC) if latest else None
     try:
         search = open_arxiv(context, patient=False).search
         found = search.submitted_since(context.settings.arxiv.categories, since)

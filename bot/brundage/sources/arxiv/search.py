@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import partial
 from itertools import takewhile
 
@@ -22,6 +22,8 @@ IDS_PER_REQUEST = 100
 RESULTS_PER_REQUEST = 500
 # Deeper offsets can answer 500, well short of the documented 30,000.
 MOST_RESULTS = 10_000
+# The submissions of two listings, even across a weekend and a holiday.
+_TWO_LISTINGS = timedelta(days=5)
 
 
 class Search:
@@ -43,10 +45,15 @@ class Search:
         period = f"submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
         return dated(list(self._latest_first(f"({_any_of(categories)}) AND {period}", limit)))
 
-    def submitted_since(self, categories: Sequence[str], since: datetime) -> list[Submission]:
-        """The latest papers. Those held in moderation since before `since` are missed."""
+    def submitted_since(
+        self, categories: Sequence[str], since: datetime | None
+    ) -> list[Submission]:
+        """The latest papers, back to `since` or else two listings. Longer holds are missed."""
         found = self._latest_first(_any_of(categories), MOST_RESULTS)
-        return list(takewhile(lambda submission: submission.submitted >= since, found))
+        if not (newest := next(found, None)):
+            return []
+        start = since or newest.submitted - _TWO_LISTINGS
+        return [newest, *takewhile(lambda submission: submission.submitted >= start, found)]
 
     def _latest_first(self, query: str, limit: int) -> Iterator[Submission]:
         order = arxiv.SortCriterion.SubmittedDate
