@@ -146,7 +146,7 @@ def test_hostile_text_fits_and_stays_text(channel, title, author, reason):
     "text",
     [
         "plain",
-        "a → b…",
+        "a → b… ©®™",
         "長い",
         "e\u0301",
         "👨‍👩‍👧‍👦 🇺🇳 👍🏽 1️⃣ ❤️ 😷",
@@ -169,7 +169,10 @@ def test_real_titles_fit(name):
             for text in texts(edition, channel):
                 assert_fits(text, channel)
         for text in texts(edition, "x"):
-            assert x_length(text) == parse_tweet(text).weightedLength <= 280
+            # The reference is slow, and has nothing to weigh or link in plain ASCII.
+            is_plain = text.isascii() and not re.search(r"\.[a-zA-Z]{2}", text)
+            length = len(text) if is_plain else parse_tweet(text).weightedLength
+            assert x_length(text) == length <= 280
 
 
 def test_template_changes_the_wording():

@@ -47,6 +47,9 @@ class MastodonChannel(Channel):
             access_token=settings.access_token.get_secret_value(),
             session=self.session,
             ratelimit_method="throw",
+            # Otherwise an upload probes the version, and recurses without end if that fails.
+            mastodon_version="4.4.0",
+            version_check_mode="created",
         )
 
     def check(self) -> str:

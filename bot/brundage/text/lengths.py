@@ -12,7 +12,8 @@ SHORTENED_LINK = 23
 # Punctuation that ends a sentence is no part of the link before it.
 LINK = re.compile(r"https?://[!#-;=?-~]*[\w/=#]", re.ASCII | re.IGNORECASE)
 
-_LIGHT_ON_X = re.compile("[\u0000-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]")
+# © and ® lie in these ranges, but count as emoji.
+_LIGHT_ON_X = re.compile("(?![©®])[\u0000-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]")
 _MAY_JOIN_EMOJI = re.compile("[\u200d\u20e3\ufe0f\U0001f000-\U0001faff]")
 # X's published counter knows no later ones. Counting those by their parts errs on the safe side.
 _LAST_EMOJI_VERSION_ON_X = 11
@@ -35,13 +36,22 @@ def mastodon_length(text: str, per_link: int = SHORTENED_LINK) -> int:
 def x_length(text: str) -> int:
     """For text whose only links are spelled with `http`: see `editorial.formats` for the rest."""
     text = LINK.sub("x" * SHORTENED_LINK, unicodedata.normalize("NFC", text))
-    if _MAY_JOIN_EMOJI.search(text):
-        from emoji import replace_emoji
+    joined = _joined_emoji(text) if _MAY_JOIN_EMOJI.search(text) else []
+    return _weight(text) - sum(_weight(sequence) - 2 for sequence in joined)
 
-        text = replace_emoji(text, _emoji_on_x)
+
+def _weight(text: str) -> int:
     return 2 * len(text) - len(_LIGHT_ON_X.findall(text))
 
 
-def _emoji_on_x(sequence: str, facts: dict[str, str]) -> str:
-    known = float(facts.get("E", "inf")) <= _LAST_EMOJI_VERSION_ON_X
-    return "xx" if known and len(sequence) > 1 else sequence
+def _joined_emoji(text: str) -> list[str]:
+    """The sequences that X counts as one emoji."""
+    from emoji import EMOJI_DATA, STATUS, emoji_list
+
+    return [
+        sequence
+        for found in emoji_list(text)
+        if (facts := EMOJI_DATA.get(sequence := found["emoji"]))
+        and facts["status"] == STATUS["fully_qualified"]
+        and facts["E"] <= _LAST_EMOJI_VERSION_ON_X
+    ]
