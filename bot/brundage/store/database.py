@@ -24,6 +24,10 @@ T = TypeVar("T")
 BUSY_SECONDS = 60
 _CONNECT_SECONDS = 10
 _IDS_PER_QUERY = 2000
+# Without this, Postgres keeps the lock of a worker whose machine is gone for two hours.
+_NOTICE_A_VANISHED_HOST = (
+    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+)
 
 
 class Database:
@@ -71,6 +75,7 @@ class Database:
             with self.read() as connection:
                 connection.execution_options(isolation_level="AUTOCOMMIT")
                 connection.detach()  # Closing the session is what frees the lock.
+                connection.exec_driver_sql(_NOTICE_A_VANISHED_HOST)
                 yield bool(connection.scalar(select(func.pg_try_advisory_lock(_lock_key(name)))))
                 connection.execute(select(func.pg_advisory_unlock_all()))
 
