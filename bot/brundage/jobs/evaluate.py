@@ -74,7 +74,7 @@ def evaluate(context: Context, request: Request) -> Evaluation:
     if refitted or request.without_authors:
         recipe = _same_recipe(context, model, later.papers[0].day, notes)
     if refitted:
-        notes.insert(0, _refit_note(model, earlier))
+        notes.insert(0, _refit_note(model, curator, earlier))
         scorer = _refit(context, curator, earlier, recipe)
 
     scores = {MODEL: _scores(scorer, later)}
@@ -139,7 +139,7 @@ def _split(
     later = examples.where(covered & (examples.days >= start))
     if later.picks < FEWEST_UNSEEN_PICKS or later.picks == len(later):
         raise InputError(
-            f"From {date.fromordinal(start)} on, the days that {curator} covered hold "
+            f"The later days that {curator} covered hold "
             f"{counted(later.picks, 'pick')} among {counted(len(later), 'stored paper')}. "
             f"Measuring needs {FEWEST_UNSEEN_PICKS} picks and other papers beside them. Add picks, "
             "store more papers with `brundage backfill`, or give an earlier day with --since."
@@ -175,11 +175,11 @@ def _refit(context: Context, curator: str, earlier: Examples, recipe: Recipe) ->
     return train_model(curator, earlier, recipe, context.clock.now()).scorer
 
 
-def _refit_note(model: LoadedModel, earlier: Examples) -> str:
+def _refit_note(model: LoadedModel, curator: str, earlier: Examples) -> str:
     return (
         f"These days are not new to {version_phrase(model.name, model.version)}, so the figures "
-        f"are those of its recipe, refitted on the {counted(earlier.picks, 'pick')} before them. "
-        "Nothing was stored."
+        f"are those of its recipe, refitted on the {counted(earlier.picks, 'pick')} of {curator} "
+        "before them. Nothing was stored."
     )
 
 

@@ -63,10 +63,11 @@ class Tuning:
 
 def tune(context: Context, request: Request) -> Tuning:
     name, feed = context.settings.feed_named(request.feed)
-    is_topic = feed.topic is not None and not request.model
-    if is_topic and request.precision is not None:
+    is_topic = feed.topic is not None
+    if is_topic and (request.precision or request.model):
         raise InputError(
-            f"{name} is a topic feed, with no curator to be precise about. Use --papers-a-day."
+            f"{name} is a topic feed, with no curator or model, so --precision and --model do not "
+            "apply. Use --papers-a-day, or name another feed with --feed."
         )
     judge = Judges(context).of(name, request.model)
     stored = _full_days(context, request)

@@ -117,7 +117,7 @@ def _advice(tuning: Tuning, advice: Outcome) -> str:
     if advice.posted_precision is not None:
         result += f" at a precision of {advice.posted_precision:.2f}"
     if _reached(tuning, advice):
-        opening = f"For {goal}, put this in the config file. It would have posted {result}."
+        opening = f"For {goal}, set this in the config file. It would have posted {result}."
     else:
         opening = f"No threshold gives {goal}. The nearest is this, with {result}."
     return "\n".join([fill(opening, _WIDTH), "", *_config_lines(tuning, advice)])

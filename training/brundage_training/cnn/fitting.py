@@ -22,7 +22,6 @@ from brundage_training.recipe import Fitted, Recipe
 from brundage_training.validation import average_precision, calibration, later_days, validation_of
 
 KERAS_TOLERANCE = 1e-4
-_PAPERS_FOR_LEXICON = 30_000
 _PICKS_IN_A_PASS = 1 / 3
 _FEWEST_STEPS, _MOST_STEPS = 32, 128
 _FEWEST_PASSES, _MOST_PASSES, _PATIENCE, _FINAL_PASSES = 3, 12, 2, 2
@@ -96,16 +95,14 @@ class _Learner:
 
 
 def _prepare(examples: Examples, use_authors: bool) -> tuple[Lexicon, Inputs, Array]:
-    stride = -(-len(examples) // _PAPERS_FOR_LEXICON)
-    sample = examples.liked | (np.arange(len(examples)) % stride == 0)
-    lexicon = learn_lexicon(examples.where(sample).papers, use_authors)
+    lexicon = learn_lexicon(examples.papers, use_authors)
     parts = []
     with progress("Reading papers", len(examples)) as advance:
         for batch in batches(examples.papers):
             parts.append(lexicon.encode(batch))
             advance(len(batch.papers))
     inputs = Inputs.joined(parts)
-    return lexicon, inputs, word_vectors(inputs.words[sample], len(lexicon.words))
+    return lexicon, inputs, word_vectors(inputs.words, len(lexicon.words))
 
 
 def _every_third(examples: Examples) -> Array:

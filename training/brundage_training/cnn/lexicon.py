@@ -1,5 +1,6 @@
 """What a network will know, and the word vectors that it starts from."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,23 +17,27 @@ from brundage.scoring.cnn.scorer import MOST_TRAITS, MOST_WORDS
 from brundage.scoring.terms import Array
 
 _FEWEST_PAPERS = 3
-_MOST_AUTHORS_KNOWN = 30_000
+_MOST_AUTHORS_KNOWN = 60_000
+_PAPERS_SAMPLED = 25_000
 
 
 def learn_lexicon(papers: Sequence[Paper], use_authors: bool) -> Lexicon:
-    counts = Counter(word for paper in papers for word in {*map(str.lower, placed_words(paper))})
+    """Blind to labels: were picks favoured, being known at all would give a pick away."""
+    sample = papers[:: _stride(len(papers))]
+    counts = Counter(word for paper in sample for word in {*map(str.lower, placed_words(paper))})
     del counts[""]
     # Ties are broken by spelling, since a set's order differs from one process to the next.
     ranked = sorted(counts, key=lambda word: (-counts[word], word))[:MOST_WORDS]
     return Lexicon(
         [word for word in ranked if counts[word] >= _FEWEST_PAPERS],
         _commonest(papers, "authors", _MOST_AUTHORS_KNOWN if use_authors else 0),
-        _commonest(papers, "traits", MOST_TRAITS),
+        _commonest(sample, "traits", MOST_TRAITS),
     )
 
 
 def word_vectors(words: Array, known: int) -> Array:
     """Latent semantic analysis: words that share papers get similar vectors. No label is used."""
+    words = words[:: _stride(len(words))]
     rows, places = np.nonzero(words != BLANK)
     counts = sparse.csr_array(
         (np.ones(len(rows), np.float32), (rows, words[rows, places])), (len(words), known + 1)
@@ -50,6 +55,10 @@ def word_vectors(words: Array, known: int) -> Array:
     vectors = normalize(vectors) * lengths[:, None].astype(np.float32)
     vectors[BLANK] = 0
     return vectors
+
+
+def _stride(papers: int) -> int:
+    return math.ceil(papers / _PAPERS_SAMPLED)
 
 
 def _commonest(papers: Sequence[Paper], field: str, most: int) -> Array:
