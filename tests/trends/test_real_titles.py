@@ -36,3 +36,12 @@ def test_adding_a_real_category_causes_no_rise(bot, papers, added):
         if usual & set(paper.categories) or (paper.day >= WEEKS[-2] and added in paper.categories)
     )
     assert [rises for _, rises in replay(bot, WEEKS[-2:])] == [[], []]
+
+
+def test_adding_a_category_that_was_seen_only_in_cross_lists_causes_no_rise(bot, papers):
+    bot.store(
+        paper
+        for paper in shuffled(papers, seed=2)
+        if "cs.CV" in paper.categories or (paper.day >= WEEKS[-4] and "cs.LG" in paper.categories)
+    )
+    assert [rises for _, rises in replay(bot, WEEKS[-4:])] == [[]] * 4

@@ -111,8 +111,9 @@ class _Editor:
         """Real titles are clumpier than chance, in two ways that the test knows nothing of."""
         evidence = candidate.evidence
         # A workshop's proceedings arrive together: a small burst must last a second week.
-        if evidence.count < _FEWEST_IN_A_BURST:
-            return len(set(self._history.age_of_title[evidence.recent_titles])) > 1
+        weeks_seen = len(set(self._history.age_of_title[evidence.recent_titles]))
+        if evidence.count < _FEWEST_IN_A_BURST and weeks_seen == 1:
+            return False
         if len(candidate.term) > 1 or evidence.strength >= _STRENGTH_BEYOND_DOUBT:
             return True
         # Plain words such as `hybrid` drift in and out of fashion.

@@ -16,26 +16,38 @@ Floats = NDArray[np.float64]
 
 _SMALLEST = 1e-300
 _SURPRISE_OF_A_SURGE = 3
+_ODDS_OF_A_FLOOD = 2
 
 
 def chances_by_group(recent: Mask, groupings: Sequence[Numbers]) -> Floats:
     """Each title's chance of being recent, given its groups, from the coarsest to the finest.
 
-    Only a group that clearly surged gets a chance of its own. A new idea brings a few papers to
-    its own subject too, and allowing for those would explain the idea away.
+    Only a group that clearly surged or sank gets a chance of its own. A new idea brings a few
+    papers to its own subject too, and allowing for those would explain the idea away. Within a
+    flooded group every finer one gets its own: some of them may not have been read at all before.
     """
     strata = np.zeros(len(recent), np.int64)
     shares = _shares(groupings[0], recent)
     # The middle of the past is not moved by a flood, however large.
     chances = np.full(len(recent), np.median(shares[~recent]) or recent.mean())
+    flooded = np.zeros(len(recent), np.bool_)
     for groups in groupings:
-        seen = np.bincount(groups[recent], minlength=groups.max() + 1)
-        expected = np.bincount(groups, chances).astype(np.float64)
-        rough = rough_surprise(seen, np.bincount(groups), expected)
-        surged = (rough >= _SURPRISE_OF_A_SURGE)[groups]
-        strata = np.where(surged, strata.max() + 1 + groups, strata)
-        chances = _shares(strata, recent)
+        apart = _stands_apart(groups, recent, chances)
+        strata = np.where(apart | flooded, strata.max() + 1 + groups, strata)
+        before, chances = chances, _shares(strata, recent)
+        flooded = apart & (chances * (1 - before) >= _ODDS_OF_A_FLOOD * before * (1 - chances))
     return chances
+
+
+def _stands_apart(groups: Numbers, recent: Mask, chances: Floats) -> Mask:
+    """For each title, whether its group has clearly more recent titles than expected, or fewer."""
+    total = np.bincount(groups)
+    seen = np.bincount(groups[recent], minlength=len(total))
+    expected = np.bincount(groups, chances).astype(np.float64)
+    more = rough_surprise(seen, total, expected)
+    fewer = rough_surprise(total - seen, total, total - expected)
+    apart: Mask = np.maximum(more, fewer) >= _SURPRISE_OF_A_SURGE
+    return apart[groups]
 
 
 def _shares(groups: Numbers, recent: Mask) -> Floats:
