@@ -4,6 +4,7 @@ import pytest
 
 from brundage.domain import Verdict
 from brundage.store.editions import mark_approved
+from tests.support.editions import queue
 from tests.support.papers import make_paper
 from tests.support.site import broken_links, build, contents
 from tests.support.stored_editions import make_day, make_week, store_editions
@@ -81,3 +82,32 @@ def test_a_paper_that_the_operator_kept_out_is_no_near_miss(bot, verdict):
     store_editions(bot, make_day([make_paper("2603.00002"), SECRET], [Verdict.PASSED, verdict]))
 
     assert not shows(build(bot), SECRET.id)
+
+
+@pytest.mark.parametrize("kind", ["daily", "weekly"])
+def test_an_edition_that_was_turned_down_never_appears(any_bot, kind):
+    any_bot.configure(feeds={"main": {"on_site": True, "review": True}})
+    day = make_day([make_paper("2603.00002"), SECRET], [Verdict.PASSED, Verdict.BELOW_THRESHOLD])
+    queue(any_bot, day if kind == "daily" else make_week(date(2026, 3, 2), [SECRET]))
+
+    any_bot.run("outbox", "drop", "--edition", "1")
+
+    assert not shows(build(any_bot), SECRET.title)
+
+
+@pytest.mark.parametrize(("channels", "shown_at_once"), [([], False), (["console"], True)])
+def test_another_feeds_copy_of_a_held_week_waits_unless_it_is_posted(bot, channels, shown_at_once):
+    bot.configure(feeds={"held": {"review": True}, "main": {"on_site": True, "channels": channels}})
+    for feed in ("held", "main"):
+        queue(bot, make_week(date(2026, 3, 2), [SECRET], feed=feed))
+    assert shows(build(bot), SECRET.title) == shown_at_once
+
+    bot.run("outbox", "approve")
+
+    assert shows(build(bot), SECRET.title)
+
+
+def test_a_personal_feed_does_not_pass_for_the_default_one_when_the_config_is_missing(bot):
+    store_editions(bot, make_day([SECRET], model="me"))
+
+    assert not shows(build(bot), SECRET.title)

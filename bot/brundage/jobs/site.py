@@ -5,18 +5,20 @@ from pathlib import Path
 
 from brundage.config.feeds import FeedSettings
 from brundage.config.settings import Settings
-from brundage.domain import DailyEdition, WeeklyEdition
+from brundage.domain import DailyEdition, Verdict, WeeklyEdition
 from brundage.errors import InputError
 from brundage.jobs.context import Context
 from brundage.jobs.long_view import long_view
 from brundage.jobs.models import load_card
 from brundage.jobs.track_record import track_record
 from brundage.scoring.card import Card
+from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.site.addresses import feed_section
 from brundage.site.content import Content, Day, Feed, Week
 from brundage.site.folder import Changes, sole_writer, update_folder
 from brundage.site.pages import site_files
 from brundage.store.editions import Kind, StoredEdition, find_editions
+from brundage.store.site import withheld_editions
 
 
 def write_site(context: Context, folder: Path) -> Changes:
@@ -49,10 +51,17 @@ def _feed(context: Context, name: str) -> Feed:
     days = tuple(
         Day.of(stored.edition, stored.created_at, context.settings.site.near_misses)
         for stored in _published(context, name, "daily")
-        if isinstance(stored.edition, DailyEdition)
+        if isinstance(stored.edition, DailyEdition) and _may_show(context.settings, stored.edition)
     )
     title = feed.title or ("Daily picks" if name == "main" else name)
     return Feed(feed_section(name, title), days, track_record(context, name), _card(context, feed))
+
+
+def _may_show(settings: Settings, edition: DailyEdition) -> bool:
+    if not edition.chosen and any(entry.verdict is Verdict.DROPPED for entry in edition.entries):
+        return False
+    # Run without its config, a personal feed of the same name would pass for the default one.
+    return settings.has_own_feeds or edition.model in SHIPPED_NAMES
 
 
 def _weeks(context: Context, feeds: list[str]) -> tuple[Week, ...]:
@@ -68,7 +77,9 @@ def _weeks(context: Context, feeds: list[str]) -> tuple[Week, ...]:
 
 def _published(context: Context, feed: str, kind: Kind) -> list[StoredEdition]:
     with context.db.read() as tx:
-        return find_editions(tx, feed=feed, kind=kind, awaiting_approval=False)
+        released = find_editions(tx, feed=feed, kind=kind, awaiting_approval=False)
+        withheld = withheld_editions(tx)
+    return [stored for stored in released if stored.id not in withheld]
 
 
 def _card(context: Context, feed: FeedSettings) -> Card | None:

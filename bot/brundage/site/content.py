@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Protocol, Self
+from typing import Self
 
 from brundage.config.site import SiteSettings
 from brundage.domain import DailyEdition, Entry, Verdict, WeeklyEdition
@@ -10,6 +10,7 @@ from brundage.scoring.card import Card
 from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.scoring.track_record import TrackRecord
 from brundage.site.addresses import Section
+from brundage.trends.long_view import LongView
 
 # What the operator dropped or barred is nobody else's business.
 _NEAR_MISSES = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
@@ -61,19 +62,6 @@ class Feed:
     days: tuple[Day, ...]
     record: TrackRecord | None
     card: Card | None
-
-
-class LongView(Protocol):
-    """The share of each word and subject in each period. A partial period lacks some papers."""
-
-    @property
-    def periods(self) -> list[str]: ...
-    @property
-    def partial(self) -> list[bool]: ...
-    @property
-    def words(self) -> dict[str, list[float]]: ...
-    @property
-    def subjects(self) -> dict[str, list[float]]: ...
 
 
 @dataclass(frozen=True)
