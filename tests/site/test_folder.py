@@ -106,3 +106,18 @@ def test_a_reader_sees_whole_pages_while_two_writers_take_turns(tmp_path):
             assert (tmp_path / "index.html").read_text().endswith(" end")
     for writer in writers:
         writer.result()
+
+
+def test_nothing_is_written_through_a_link(bot, tmp_path):
+    site, elsewhere = bot.folder / "public", tmp_path / "elsewhere"
+    (site / "feeds").mkdir(parents=True)
+    elsewhere.mkdir()
+    (elsewhere / "notes").write_text("Mine")
+    (site / ".brundage-unfinished").symlink_to(elsewhere / "notes")
+    (site / "feeds/main").symlink_to(elsewhere)
+
+    assert "feeds/main was not written" in bot.run("site", site, expect=2).err
+    (site / "feeds/main").unlink()
+    build(bot)
+
+    assert contents(elsewhere) == {"notes": "Mine"}

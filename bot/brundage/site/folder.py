@@ -97,7 +97,9 @@ def _own_files(folder: Path) -> Iterator[tuple[str, str]]:
 
 def _refuse_to_overwrite(folder: Path, paths: Iterable[str]) -> None:
     for path in paths:
-        file = folder / path
+        # What lies behind a linked folder would never be found again, and so never removed.
+        links = (folder / up for up in Path(path).parents[:-1] if (folder / up).is_symlink())
+        file = next(links, folder / path)
         # An empty file holds nothing to lose, and a power cut can leave one of ours so.
         if file.is_symlink() or (file.exists() and (file.is_dir() or file.stat().st_size)):
             raise InputError(
@@ -113,6 +115,7 @@ def _write(folder: Path, file: File) -> None:
     text = f"{first_line}\n{_COMMENTS[target.suffix].format(stamp)}\n{rest}"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.unlink(missing_ok=True)  # A link of that name must not be written through.
         unfinished.write_bytes(text.encode())
         unfinished.replace(target)
     except OSError as error:
