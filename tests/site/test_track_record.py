@@ -147,3 +147,11 @@ def test_a_catch_up_counts_once_all_its_days_are_judged(bot):
 
     assert [day for day, _ in record.judged] == [DAYS[5]]
     assert record.total.chance == pytest.approx(0.1)
+
+
+def test_a_paper_added_to_another_curators_feed_is_still_this_curators_choice(any_bot):
+    follow(any_bot)
+    added = make_day(PAPERS[DAYS[3]][4:5], [Verdict.ADDED], feed="other", model="bob")
+    store_editions(any_bot, edition(DAYS[3]), added)
+
+    assert record_of(any_bot).total.hits == 1

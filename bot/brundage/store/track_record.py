@@ -1,6 +1,5 @@
 """What a track record is counted from. No paper's text is read, so `status` can afford it."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -28,18 +27,18 @@ class Proposal:
 
 def proposals(tx: Transaction, feed: str, model: str, since: date) -> list[Proposal]:
     """What the model proposed for each published edition that had any paper, oldest first."""
-    edition = editions.c["first_day", "day", "papers_read", "model_version", "created_at"]
     query = (
-        select(entries.c.paper_id, *edition)
+        select(
+            *editions.c["first_day", "day", "papers_read", "model_version", "created_at"],
+            func.aggregate_strings(entries.c.paper_id, " "),
+        )
         .join_from(editions, entries)
         .where(editions.c.feed == feed, editions.c.model == model, editions.c.day >= since)
         .where(~editions.c.awaiting_approval, entries.c.verdict.in_(_PROPOSED))
+        .group_by(editions.c.id)
         .order_by(editions.c.day)
     )
-    proposed = defaultdict(list)
-    for row in tx.execute(query).all():
-        proposed[row[1:]].append(row[0])
-    return [Proposal(*(*key, paper_ids)) for key, paper_ids in proposed.items()]
+    return [Proposal(*(*row[:-1], row[-1].split())) for row in tx.execute(query)]
 
 
 def liked_since(tx: Transaction, curator: str, since: date) -> dict[str, tuple[date, date | None]]:
@@ -58,5 +57,9 @@ def last_picked(tx: Transaction, curator: str) -> date | None:
 
 def _own_likes(curator: str) -> list[ColumnElement[bool]]:
     """An operator's additions are stored as the curator's picks, but they are not."""
-    added = select(entries.c.paper_id).where(entries.c.verdict == Verdict.ADDED)
+    added = (
+        select(entries.c.paper_id)
+        .join_from(entries, editions)
+        .where(entries.c.verdict == Verdict.ADDED, editions.c.model == curator)
+    )
     return [picks.c.curator == curator, picks.c.liked, picks.c.paper_id.not_in(added)]
