@@ -10,7 +10,7 @@ from brundage.trends.index import Numbers
 from brundage.trends.surprise import Floats, rough_surprise, surprise
 
 FEWEST_TITLES = 6
-# Nominal: the tests are discrete and overlap, so the real rate is some twenty times lower.
+# Nominal: the tests are discrete and overlap, and shuffled dates give under 2% of weeks.
 _FALSE_ALARM_RATE = 0.3
 # A common word's share wanders by more than chance allows, above all from one week to the next.
 _LEAST_RATIO = {1: 2, 2: 1.8, 4: 1.6, 8: 1.5, 13: 1.5}

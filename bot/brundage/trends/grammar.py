@@ -28,7 +28,9 @@ _FILLERS = frozenset(
         "case survey review perspective insight application aware driven guided grounded "
         "need matter make impact effect role during after before use up out paper report "
         "proceedings workshop conference challenge task track shared international extended "
-        "abstract student technical"
+        "abstract student technical three four five only rather while however also yet both each "
+        "such most many often has have had was were been they them there here further thus show "
+        "propose proposed present introduce result remain"
     )
 )
 EMPTY_WORDS = _LINKS | _FILLERS
