@@ -1,9 +1,10 @@
 """Honest labels: a curator's picks, and the papers that they passed over."""
 
+import logging
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from itertools import compress
@@ -16,9 +17,13 @@ from brundage.scoring.coverage import covered_days, monday_of
 from brundage.scoring.terms import Array
 from brundage.text.cleaning import counted
 
+log = logging.getLogger(__name__)
+
 MOST_PAPERS = 120_000
 FEWEST_PICKS = 5
-_FEWEST_PASSED_OVER = 5
+_HALF_A_YEAR = 183
+# A pick needs this many other papers within this many days.
+_FEWEST_NEARBY, _NEARBY = 5, 90
 # A week with fewer other papers holds only what was looked up, and says nothing of a rate.
 _FEWEST_IN_A_WEEK = 10
 
@@ -43,6 +48,7 @@ class Examples:
     liked: Array
     stands_for: Array
     rejected: Array  # The curator said "not this".
+    curator: str = ""
 
     def __len__(self) -> int:
         return len(self.papers)
@@ -57,14 +63,43 @@ class Examples:
 
     def where(self, mask: Array) -> "Examples":
         papers = list(compress(self.papers, mask))
-        return Examples(papers, self.liked[mask], self.stands_for[mask], self.rejected[mask])
+        return Examples(
+            papers, self.liked[mask], self.stands_for[mask], self.rejected[mask], self.curator
+        )
+
+    def sample(self, most_others: int) -> Array:
+        """A mask of every judged paper, and of about this many of those passed over."""
+        judged = self.liked | self.rejected
+        # Each half-year keeps the share that it has in fitting, so that thin ones are kept whole.
+        weights = np.where(judged, 0, self.fit_weights())
+        chances = weights * most_others / max(weights.sum(), 1e-9)
+        lucky = np.random.default_rng(0).random(len(self)) < chances
+        kept: Array = judged | lucky | (len(self) - judged.sum() <= most_others)
+        return kept
+
+    def thinned_to(self, kept: Array) -> "Examples":
+        """The papers of a `sample`, each standing for more."""
+        others = self.stands_for * ~(self.liked | self.rejected)
+        growth = np.bincount(self._periods, others) / np.maximum(
+            np.bincount(self._periods, others * kept), 1e-9
+        )
+        stands_for = np.where(others > 0, others * growth[self._periods], self.stands_for)
+        return replace(self, stands_for=stands_for).where(kept)
+
+    def thinned(self, most_others: int) -> "Examples":
+        return self.thinned_to(self.sample(most_others))
+
+    @cached_property
+    def _periods(self) -> Array:
+        periods: Array = (self.days.max() - self.days) // _HALF_A_YEAR
+        return periods
 
     def fit_weights(self) -> Array:
         """Weights of mean 1 under which picks and the rest weigh the same, in each half-year.
 
         Otherwise a list of old picks beside many recent papers would teach that old is good.
         """
-        periods = (self.days.max() - self.days) // 183
+        periods = self._periods
         others = np.where(self.liked, 0, np.maximum(self.stands_for, 1))
         picks_in, others_in = np.bincount(periods, self.liked), np.bincount(periods, others)
         # One pick's worth is spread evenly, so that a period without picks still counts a little.
@@ -85,12 +120,12 @@ def gather_examples(
     most_papers: int = MOST_PAPERS,
 ) -> Examples:
     """Every judged paper, and those passed over on the covered days, sampled if too many."""
-    liked = [(one.paper.day, one.pick.picked_on) for one in judged if one.pick.liked]
-    if len(liked) < FEWEST_PICKS:
+    if (picks := sum(one.pick.liked for one in judged)) < FEWEST_PICKS:
         raise InputError(
-            f"{curator} has {counted(len(liked), 'pick')} among the stored papers, and training "
-            f"needs {FEWEST_PICKS} (20 or more work better). Add some with `brundage picks add`."
+            f"{curator} has {counted(picks, 'pick')} among the stored papers, and training needs "
+            f"{FEWEST_PICKS} (20 or more work better). Add some with `brundage picks add`."
         )
+    liked = [(one.paper.day, one.pick.picked_on) for one in judged if one.pick.liked]
     picks_per_day = Counter(day for day, _ in liked)
     others_per_day = {day: papers_per_day[day] - picks_per_day[day] for day in papers_per_day}
     days = _with_background(covered_days(liked, papers_per_day, today), others_per_day)
@@ -103,21 +138,32 @@ def gather_examples(
         others = [paper for paper in papers_of(day) if paper.id not in judged_ids]
         sample = sorted(others, key=lambda paper: zlib.crc32(paper.id.encode()))[:quota]
         rows += [(paper, False, len(others) / len(sample)) for paper in sample]
-    if len(rows) - len(liked) < _FEWEST_PASSED_OVER:
-        first, last = min(picks_per_day), max(picks_per_day)
-        raise InputError(
-            f"There is nothing to compare {curator}'s picks with: hardly any other papers from "
-            f"{first} to {last} are stored. Store some with `brundage backfill --since DATE` or "
-            "`brundage import FILE`."
-        )
     rows.sort(key=lambda row: (row[0].day, row[0].id))
     papers = [paper for paper, _, _ in rows]
-    is_liked = np.array([row[1] for row in rows])
-    stands_for = np.array([row[2] for row in rows])
-    if not (stands_for[is_liked].any() and stands_for[~is_liked].any()):
-        stands_for = np.maximum(stands_for, 1)
+    is_liked, stands_for = (np.array([row[place] for row in rows]) for place in (1, 2))
     rejected = np.array([paper.id in judged_ids for paper in papers]) & ~is_liked
-    return Examples(papers, is_liked, stands_for, rejected)
+    examples = _comparable(Examples(papers, is_liked, stands_for, rejected, curator))
+    if all(examples.stands_for[side].any() for side in (examples.liked, ~examples.liked)):
+        return examples
+    return replace(examples, stands_for=np.maximum(examples.stands_for, 1))
+
+
+def _comparable(examples: Examples) -> Examples:
+    """Without picks that have no other papers of their time, which would teach their era."""
+    others = examples.days[~examples.liked]
+    before, after = (np.searchsorted(others, examples.days + d) for d in (-_NEARBY, _NEARBY))
+    kept = examples.where(~examples.liked | (after - before >= _FEWEST_NEARBY))
+    if kept.picks < FEWEST_PICKS:
+        raise InputError(
+            f"There is nothing to compare {examples.curator}'s picks with: hardly any other papers "
+            f"of their days ({examples.papers[0].day} to {examples.papers[-1].day}) are stored. "
+            "`brundage train` fetches some if it can reach arXiv; or use `brundage import FILE`."
+        )
+    if left_out := examples.picks - kept.picks:
+        log.warning(
+            "Left out, for lack of other papers of their time: %s.", counted(left_out, "pick")
+        )
+    return kept
 
 
 def _with_background(covered: set[date], others_per_day: Mapping[date, int]) -> set[date]:

@@ -7,12 +7,13 @@ from brundage.errors import InputError
 from brundage.scoring.card import Card
 from brundage.scoring.model_file import Model, read_model, write_model
 from brundage_training.examples import Examples
+from brundage_training.keras_setup import require_keras
 from brundage_training.recipe import Fitted, Recipe
 
 DEFAULT_KIND = "blend"
 # Each module has `fit(examples, recipe) -> Fitted`, and is imported only when it is used.
 KINDS = {
-    DEFAULT_KIND: "brundage_training.logistic",
+    DEFAULT_KIND: "brundage_training.blend",
     "logistic": "brundage_training.logistic",
     "cnn": "brundage_training.cnn",
 }
@@ -21,6 +22,8 @@ KINDS = {
 def check_kind(kind: str) -> None:
     if kind not in KINDS:
         raise InputError(f"No kind of model is named {kind}. The kinds are: {', '.join(KINDS)}.")
+    if kind == "cnn":
+        require_keras("The kind cnn")
 
 
 def train_model(curator: str, examples: Examples, recipe: Recipe, now: datetime) -> Model:

@@ -1,34 +1,44 @@
 """The kind `logistic`: one linear model of every field."""
 
 import numpy as np
-from scipy import sparse
 
-from brundage.scoring.linear import LinearScorer
+from brundage.scoring.batch import FIELDS
+from brundage.scoring.blend import BlendScorer
+from brundage.scoring.network import Network
 from brundage_training.examples import Examples
-from brundage_training.matrices import field_matrix, fields_for
+from brundage_training.matrices import Features
 from brundage_training.recipe import Fitted, Recipe
-from brundage_training.solver import fit_logistic
+from brundage_training.solver import cross_fit, fit_logistic, folds, held_out
+from brundage_training.strongest import with_strongest_terms
 from brundage_training.validation import calibration, later_days, validation_of
 
-_SCALES = {"text": 1, "title": 0.4, "comments": 0.4, "traits": 0.15, "authors": 0.7}
+_SCALES = {"text": 4.0, "title": 1.4, "comments": 1.8, "traits": 0.35, "authors": 5.0}
+_MOST_OTHERS = 25_000
 
 
 def fit(examples: Examples, recipe: Recipe) -> Fitted:
-    fields = fields_for(recipe.use_authors)
-    vocabularies, parts = zip(*(field_matrix(examples.papers, f) for f in fields), strict=True)
-    x = sparse.hstack(parts, format="csr")
-    sizes = [part.shape[1] for part in parts]
-    penalty = np.repeat([0.15 / examples.picks / _SCALES[f] ** 2 for f in fields], sizes)
-    weights = examples.fit_weights()
-    coefficients, _ = fit_logistic(x, examples.liked, weights, penalty)
-    later, validation = later_days(examples), None
-    held, margins = examples, x @ coefficients
-    if later is not None:
-        earlier, _ = fit_logistic(x, examples.liked, weights * ~later, penalty)
-        held, margins = examples.where(later), (x @ earlier)[later]
+    examples = examples.thinned(max(_MOST_OTHERS, 4 * examples.picks))
+    fields = [field for field in FIELDS if recipe.use_authors or field != "authors"]
+    features = Features.of(examples.papers, fields)
+    x, liked = features.x, examples.liked
+    scale = features.by_field(_SCALES) * examples.picks**0.5
+
+    if (later := later_days(examples)) is None:
+        fold = folds(liked)
+        fits, biases = cross_fit(x, liked, examples.fit_weights(), scale, fold)
+        coefficients, held, validation = fits.mean(1), examples, None
+        slope, offset = calibration(held_out(x, fits, biases, fold), liked, examples.stands_for)
+    else:
+        weights = np.zeros(len(examples))
+        weights[~later] = examples.where(~later).fit_weights()
+        trial, trial_bias = fit_logistic(x, liked, weights, scale)
+        held, margins = examples.where(later), (x @ trial.astype(x.dtype))[later] + trial_bias
         validation = validation_of(held, margins)
-    slope, offset = calibration(margins, held.liked, held.stands_for)
-    split = np.split(coefficients * slope, np.cumsum(sizes)[:-1])
-    return Fitted(
-        LinearScorer(vocabularies, dict(zip(fields, split, strict=True)), offset), validation
-    )
+        slope, offset = calibration(margins, held.liked, held.stands_for)
+        coefficients, bias = fit_logistic(x, liked, examples.fit_weights(), scale)
+        offset += slope * bias
+
+    network = Network.linear(np.array([slope]), offset)
+    scorer = BlendScorer(features.projections(coefficients[:, None]), None, network)
+    settings: dict[str, float | str] = {f"scale of {field}": _SCALES[field] for field in fields}
+    return Fitted(with_strongest_terms(scorer, examples), validation, settings)

@@ -1,46 +1,70 @@
-"""Papers as sparse matrices, with the vocabularies that scoring will use."""
+"""Papers as one sparse matrix, with the vocabularies that scoring will use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from brundage.domain import Paper
-from brundage.scoring.batch import FIELDS, batches
-from brundage.scoring.linear import Vocabulary
+from brundage.scoring.batch import batches
 from brundage.scoring.terms import Array, Bag
+from brundage.scoring.vocabulary import Projection, Vocabulary
 
 Matrix = sparse.csr_array
 
-_MOST_TERMS = 200_000
+_MOST_TERMS = {"text": 100_000, "authors": 100_000}
+_MOST_OTHER_TERMS = 25_000
 _FEWEST_PAPERS = {"text": 4, "title": 3, "comments": 3, "traits": 3, "authors": 2}
 
 
-def fields_for(use_authors: bool) -> list[str]:
-    return [field for field in FIELDS if use_authors or field != "authors"]
+@dataclass(frozen=True)
+class Features:
+    """`x` has a row for each paper, and the columns of each vocabulary in turn."""
+
+    vocabularies: Sequence[Vocabulary]
+    x: Matrix
+
+    @classmethod
+    def of(cls, papers: Sequence[Paper], fields: Sequence[str]) -> "Features":
+        bags = [[batch.bag(field) for field in fields] for batch in batches(papers)]
+        vocabularies = [
+            _vocabulary(field, [some[place] for some in bags]) for place, field in enumerate(fields)
+        ]
+        parts = []
+        while bags:
+            blocks = list(map(_matrix, vocabularies, bags.pop(0)))
+            parts.append(sparse.hstack(blocks, format="csr"))
+        return cls(vocabularies, sparse.vstack(parts, format="csr"))
+
+    def by_field(self, values: Mapping[str, float]) -> Array:
+        """A value for each column: its field's, or 0."""
+        each = [values.get(vocabulary.field, 0.0) for vocabulary in self.vocabularies]
+        return np.repeat(each, [len(vocabulary.keys) for vocabulary in self.vocabularies])
+
+    def projections(self, members: Array) -> list[Projection]:
+        """For scoring. `members` has a row for each column of `x`."""
+        ends = np.cumsum([len(vocabulary.keys) for vocabulary in self.vocabularies])
+        no_terms, no_themes = np.zeros(0, np.int32), np.zeros((0, 0), np.int8)
+        parts = zip(self.vocabularies, np.split(members, ends[:-1]), strict=True)
+        return [Projection(vocabulary, part, no_terms, no_themes) for vocabulary, part in parts]
 
 
-def field_matrix(papers: Sequence[Paper], field: str) -> tuple[Vocabulary, Matrix]:
-    bags = [batch.bag(field) for batch in batches(papers)]
-    vocabulary = _vocabulary(field, bags)
-    parts = []
-    while bags:
-        bag = bags.pop(0)
-        rows, columns, values = vocabulary.values(bag)
-        parts.append(Matrix((values, (rows, columns)), shape=(bag.size, len(vocabulary.keys))))
-    return vocabulary, sparse.vstack(parts, format="csr")
+def _matrix(vocabulary: Vocabulary, bag: Bag) -> Matrix:
+    rows, columns, values = vocabulary.values(bag)
+    return Matrix((values, (rows, columns)), shape=(bag.size, len(vocabulary.keys)))
 
 
 def _vocabulary(field: str, bags: Sequence[Bag]) -> Vocabulary:
     mentions = np.concatenate([np.repeat(bag.keys, np.diff(bag.starts)) for bag in bags])
     mentions.sort()
     # A key that is still the same this many places on is in enough papers.
-    fewest = _FEWEST_PAPERS[field]
-    common = mentions[fewest - 1 :][mentions[fewest - 1 :] == mentions[: 1 - fewest]]
-    keys, counts = np.unique(common, return_counts=True)
-    kept = np.sort(np.argsort(-counts, kind="stable")[:_MOST_TERMS])
+    ahead = _FEWEST_PAPERS[field] - 1
+    mentions = mentions[ahead:][mentions[ahead:] == mentions[:-ahead]]
+    keys, counts = np.unique(mentions, return_counts=True)
+    kept = np.sort(np.argsort(-counts, kind="stable")[: _MOST_TERMS.get(field, _MOST_OTHER_TERMS)])
     papers = sum(bag.size for bag in bags)
-    rarity: Array = 1 + np.log((1 + papers) / (counts[kept] + fewest))
+    rarity = 1 + np.log((papers + 1) / (counts[kept] + ahead + 1))
     if field in ("traits", "authors"):
         rarity = np.ones(len(kept))
     # Rounded as the model file will round it.

@@ -1,9 +1,10 @@
 """What a kind of model is asked for, and what it gives back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from brundage.scoring.card import Card, Validation
 from brundage.scoring.scorer import TrainedScorer
+from brundage.scoring.with_encoder import Encode
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Recipe:
     kind: str
     use_authors: bool = True
     prior: Prior | None = None
+    encode: Encode | None = None
 
 
 @dataclass(frozen=True)
@@ -32,3 +34,6 @@ class Fitted:
     settings: dict[str, float | str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     prior: str | None = None
+
+    def noting(self, note: str) -> "Fitted":
+        return replace(self, notes=(*self.notes, note))

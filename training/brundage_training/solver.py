@@ -1,4 +1,8 @@
-"""Ridge-penalised logistic regression."""
+"""Ridge-penalised logistic regression.
+
+scikit-learn's cannot give columns their own penalties without a scaled copy of the matrix, and
+importing it would take a fifth of the memory that retraining has.
+"""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -9,17 +13,12 @@ from brundage_training.matrices import Matrix
 
 
 def fit_logistic(
-    x: Matrix | Array,
-    liked: Array,
-    weights: Array,
-    penalty: float | Array,
-    *,
-    steps: int = 100,
+    x: Matrix | Array, liked: Array, weights: Array, scale: Array | float
 ) -> tuple[Array, float]:
-    """The coefficients and the bias. `penalty` may differ by column; the bias has none."""
+    """The coefficients and the bias. A column's `scale` is how large its coefficient may be."""
     weights = weights / weights.sum()
-    scale = np.broadcast_to(np.asarray(penalty, np.float64) ** -0.5, x.shape[1])
     signs = np.where(liked, 1.0, -1.0)
+    # Centred columns need far fewer steps.
     centre = x.T @ weights.astype(x.dtype)
 
     def loss(point: Array) -> tuple[float, Array]:
@@ -30,7 +29,28 @@ def fit_logistic(
         value = weights @ np.logaddexp(0, -margins) + point[:-1] @ point[:-1] / 2
         return value, np.append(slope, errors.sum())
 
-    options = {"maxiter": steps, "maxcor": 6, "ftol": 1e-5}
+    options = {"maxiter": 60, "maxcor": 6, "ftol": 1e-4}
     best = minimize(loss, np.zeros(x.shape[1] + 1), jac=True, method="L-BFGS-B", options=options).x
     coefficients = best[:-1] * scale
     return coefficients, float(best[-1] - centre @ coefficients)
+
+
+def folds(liked: Array, number: int = 5) -> Array:
+    """Picks are dealt out in turn, and so are the other papers."""
+    dealt: Array = np.where(liked, np.cumsum(liked), np.cumsum(~liked)) % number
+    return dealt
+
+
+def cross_fit(
+    x: Matrix | Array, liked: Array, weights: Array, scale: Array | float, fold: Array
+) -> tuple[Array, Array]:
+    """A column of coefficients for each fold, fitted without it, and the biases."""
+    fits = [fit_logistic(x, liked, weights * (fold != k), scale) for k in range(fold.max() + 1)]
+    return np.column_stack([fit[0] for fit in fits]), np.array([fit[1] for fit in fits])
+
+
+def held_out(x: Matrix | Array, coefficients: Array, biases: Array, fold: Array) -> Array:
+    """Each paper's margin under the fit that had not seen it, on the scale of the mean fit."""
+    margins = x @ coefficients.astype(x.dtype) + biases - biases.mean()
+    own: Array = margins[np.arange(len(fold)), fold]
+    return own

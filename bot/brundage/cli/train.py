@@ -29,13 +29,19 @@ def train(
             "used where it helps.",
         ),
     ] = None,
+    fetch: Annotated[
+        bool,
+        typer.Option(
+            help="First ask arXiv for picks, and papers to compare them with, if lacking."
+        ),
+    ] = True,
 ) -> None:
     """Learn a curator's taste from their picks, and put the new model in use."""
     from brundage.jobs.train import train
     from brundage.scoring.card import describe
 
     with invocation(ctx).open() as context:
-        model = train(context, name, kind, prior)
+        model = train(context, name, kind, prior, fetch=fetch)
     print(f"Version {model.version} of {model.name} is now in use.")
     print(*describe(model.card), sep="\n")
 
@@ -43,14 +49,13 @@ def train(
 @app.command(epilog="Example: brundage score daily-papers papers.jsonl.gz > scores.csv")
 def score(
     ctx: typer.Context,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The model.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A model, or a topic feed.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Papers, as `import` reads them.")],
 ) -> None:
     """Print CSV of id,score for a file of papers. Nothing is stored."""
-    from brundage.jobs.models import load_model
-    from brundage.jobs.score import score_file
+    from brundage.jobs.score import score_file, scorer_named
 
     with invocation(ctx).open() as context:
-        model = load_model(context, name)
+        scorer = scorer_named(context, name)
     print("id,score")
-    score_file(model.scorer, file, lambda paper, score: print(f"{paper.id},{score:.8g}"))
+    score_file(scorer, file, lambda paper, score: print(f"{paper.id},{score:.8g}"))

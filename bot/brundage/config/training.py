@@ -1,5 +1,7 @@
 """The `[training]` section."""
 
+from pathlib import Path
+
 from pydantic import Field
 
 from brundage.config.base import Section
@@ -12,6 +14,16 @@ class TrainingSettings(Section):
         True,
         description="Let models learn from authors' names and track records. Turn it off, and "
         "train again, if known names should not be favoured.",
+    )
+    use_encoder: bool = Field(
+        True,
+        description="Let `train` try a sentence encoder (a 23 MB download) on training sets of "
+        "2,000 to 25,000 papers, and keep it if it helps. Off, no model uses it.",
+    )
+    encoder_folder: Path | None = Field(
+        None,
+        description="A copy of Xenova/all-MiniLM-L6-v2, to use in place of a download.",
+        examples=["/srv/all-MiniLM-L6-v2"],
     )
     keep_versions: int = Field(
         5, ge=2, description="How many versions of each model to keep, besides the one in use."

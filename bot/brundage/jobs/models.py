@@ -14,6 +14,7 @@ from brundage.store.picks import curators
 if TYPE_CHECKING:
     from brundage.scoring.model_file import Model
     from brundage.scoring.scorer import TrainedScorer
+    from brundage.scoring.with_encoder import Encode
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,21 @@ class LoadedModel:
 def load_model(context: Context, name: str, version: int | None = None) -> LoadedModel:
     """That version; or else the one in use; or else the shipped model of that name."""
     from brundage.scoring.model_file import read_model
+    from brundage.scoring.with_prior import given_encoder
 
     version, file = model_bytes(context, name, version)
     which = f"Version {version} of the model" if version else "The shipped model"
     model = read_model(file, f"{which} {name}")
-    return LoadedModel(name, version, model.scorer, model.card)
+    encode = encoder(context)
+    scorer = given_encoder(model.scorer, encode) if encode else model.scorer
+    return LoadedModel(name, version, scorer, model.card)
+
+
+def encoder(context: Context) -> "Encode | None":
+    from brundage.sources.encoder import Encoder
+
+    settings = context.settings.training
+    return Encoder(settings.encoder_folder) if settings.use_encoder else None
 
 
 def model_bytes(

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from brundage.domain import Paper
 from brundage.errors import InputError
+from brundage.jobs.context import Context
+from brundage.jobs.models import load_model
 from brundage.progress import progress
 from brundage.scoring.batch import batches
 from brundage.scoring.scorer import Scorer
@@ -15,6 +17,15 @@ from brundage.text.cleaning import counted
 log = logging.getLogger(__name__)
 
 _MOST_LINES_REPORTED = 100
+
+
+def scorer_named(context: Context, name: str) -> Scorer:
+    feed = context.settings.feeds.get(name)
+    if feed and feed.topic:
+        from brundage.jobs.topics import topic_scorer
+
+        return topic_scorer(context, name)
+    return load_model(context, name).scorer
 
 
 def score_file(scorer: Scorer, path: Path, show: Callable[[Paper, float], None]) -> None:

@@ -7,8 +7,9 @@ from datetime import date
 
 from brundage.domain import Paper
 from brundage.errors import InputError
+from brundage.jobs.background import gather_background
 from brundage.jobs.context import Context
-from brundage.jobs.models import LoadedModel, load_model, save_model
+from brundage.jobs.models import LoadedModel, encoder, load_model, save_model
 from brundage.scoring.shipped import DEFAULT_MODEL
 from brundage.store.papers import get_papers, papers_between, papers_per_day
 from brundage.store.picks import curators, picks_of
@@ -21,9 +22,13 @@ log = logging.getLogger(__name__)
 NO_PRIOR = "none"
 
 
-def train(context: Context, name: str, kind: str | None, prior: str | None) -> LoadedModel:
+def train(
+    context: Context, name: str, kind: str | None, prior: str | None, *, fetch: bool
+) -> LoadedModel:
     """Train, store the new version and put it in use."""
-    recipe = recipe_for(context, name, kind, prior)
+    recipe = replace(recipe_for(context, name, kind, prior), encode=encoder(context))
+    if fetch:
+        gather_background(context, name)
     examples = stored_examples(context, name)
     log.info("Learning from %s picks in %s papers.", f"{examples.picks:,}", f"{len(examples):,}")
     model = train_model(name, examples, recipe, context.clock.now())
@@ -43,6 +48,13 @@ def recipe_for(
     if recipe.kind != DEFAULT_KIND:
         raise InputError(f"The kind {recipe.kind} takes no prior. Leave out --kind or --prior.")
     start = load_model(context, prior or DEFAULT_MODEL)
+    if start.card.uses_authors and not recipe.use_authors:
+        if not prior:
+            return recipe
+        raise InputError(
+            f"The model {prior} favours known authors, and training.use_authors is off. "
+            "Name a model that was trained with it off, or give --prior none."
+        )
     return replace(recipe, prior=Prior(start.name, start.scorer, start.card, insisted=bool(prior)))
 
 

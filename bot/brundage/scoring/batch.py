@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from brundage.domain import Paper
+from brundage.scoring.bylines import Bylines
 from brundage.scoring.terms import Array, Bag, bag_of_labels, bag_of_words, label_keys, spell_words
 from brundage.scoring.traits import author_label, traits
 from brundage.scoring.wording import plain_word_keys
@@ -24,6 +25,8 @@ class Batch:
     def __init__(self, papers: Sequence[Paper]) -> None:
         self.papers = papers
         self._bags: dict[str, Bag] = {}
+        self._spellings: dict[str, dict[int, str]] = {}
+        self._parts: dict[tuple[int, ...], Batch] = {}
 
     def bag(self, field: str) -> Bag:
         """The terms of one of `FIELDS`. The text is the title and the abstract."""
@@ -33,6 +36,10 @@ class Batch:
             else:
                 self._bags[field] = bag_of_labels(self._labels(field))
         return self._bags[field]
+
+    @cached_property
+    def bylines(self) -> Bylines:
+        return Bylines.of(self.papers)
 
     def spell(self, field: str, keys: Array) -> dict[int, str]:
         """Those of the terms that occur here, as the papers write them."""
@@ -45,8 +52,17 @@ class Batch:
         pairs = zip(label_keys(labels).tolist(), shown, strict=True)
         return {key: text for key, text in pairs if key in wanted}
 
+    def spelling(self, field: str) -> dict[int, str]:
+        """Every term of the field. Meant for a batch of one."""
+        if field not in self._spellings:
+            self._spellings[field] = self.spell(field, self.bag(field).keys)
+        return self._spellings[field]
+
     def only(self, rows: Sequence[int]) -> "Batch":
-        return Batch([self.papers[row] for row in rows])
+        """Feeds often ask about the same papers, so the smaller batch is kept too."""
+        if (key := tuple(rows)) not in self._parts:
+            self._parts[key] = Batch([self.papers[row] for row in rows])
+        return self._parts[key]
 
     def similarity(self, rows: Sequence[int]) -> Array:
         """The cosines between these papers' texts, whatever else is in the batch."""

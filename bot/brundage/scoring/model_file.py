@@ -25,8 +25,8 @@ _FORMAT = 1
 # Each module has `read_scorer(arrays) -> TrainedScorer`, which raises KeyError or ValueError if
 # the arrays are not what it wrote.
 _READERS = {
-    "blend": "brundage.scoring.linear",
-    "logistic": "brundage.scoring.linear",
+    "blend": "brundage.scoring.with_prior",
+    "logistic": "brundage.scoring.blend",
     "cnn": "brundage.scoring.cnn",
 }
 _DAMAGE = (
@@ -67,7 +67,7 @@ def write_model(model: Model) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return file.getvalue()
 
 
@@ -81,13 +81,19 @@ def read_model(content: bytes, source: str) -> Model:
             arrays = {
                 name: _read_array(archive, name, layout) for name, layout in manifest.arrays.items()
             }
-        reader = import_module(_READERS[manifest.card.kind])
-        return Model(manifest.card, reader.read_scorer(arrays))
+        return Model(manifest.card, read_arrays(manifest.card.kind, arrays))
     except _DAMAGE as error:
         raise InputError(
             f"{source} is damaged, or is not a brundage model: {_cause(error)}. "
             "Export or train the model again."
         ) from None
+
+
+def read_arrays(kind: str, arrays: Mapping[str, Array]) -> TrainedScorer:
+    if kind not in _READERS:
+        raise ValueError(f"its kind, {kind[:40]}, is unknown to this release")
+    scorer: TrainedScorer = import_module(_READERS[kind]).read_scorer(arrays)
+    return scorer
 
 
 def text_array(value: Any) -> Array:
@@ -111,8 +117,6 @@ def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
     if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
         raise ValueError("its format is not this release's")
     manifest = _Manifest.model_validate(fields)
-    if manifest.card.kind not in _READERS:
-        raise ValueError(f"its kind, {manifest.card.kind[:40]}, is unknown to this release")
     if sum(layout.bytes for layout in manifest.arrays.values()) > MAX_BYTES:
         raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MB")
     return manifest

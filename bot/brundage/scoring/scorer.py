@@ -1,6 +1,6 @@
 """What a feed needs of a model, and what a trained model offers beyond that."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -50,3 +50,13 @@ class TrainedScorer(Scorer, Protocol):
 def probability(log_odds: Array) -> Array:
     chance: Array = 1 / (1 + np.exp(-np.clip(log_odds.astype(np.float64), -30, 30)))
     return chance
+
+
+def log_odds(chance: Array) -> Array:
+    chance = np.clip(chance.astype(np.float64), 1e-13, 1 - 1e-13)
+    odds: Array = np.log(chance / (1 - chance))
+    return odds
+
+
+def strongest_first(influences: Iterable[Influence]) -> list[Influence]:
+    return sorted(influences, key=lambda influence: -abs(influence.weight))

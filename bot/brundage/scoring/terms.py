@@ -30,15 +30,15 @@ _OTHER_ODD = np.uint64(0xC2B2AE3D27D4EB4F)
 class Bag:
     """Which terms occur in which of `size` papers: a sparse matrix, stored term by term.
 
-    The term `keys[i]` occurs in the papers `rows[starts[i]:starts[i + 1]]`, with the `strengths`
-    at the same places: 1 for a single mention, and growing slowly with more.
+    The term `keys[i]` occurs in the papers `rows[starts[i]:starts[i + 1]]`, as often as the
+    `counts` at the same places say.
     """
 
     size: int
     keys: Array
     starts: Array
     rows: Array
-    strengths: Array
+    counts: Array
 
     @classmethod
     def of(cls, size: int, rows: Array, keys: Array) -> "Bag":
@@ -48,15 +48,23 @@ class Bag:
         is_first = np.ones(len(keys) + 1, bool)
         is_first[1:-1] = keys[1:] != keys[:-1]
         starts = np.flatnonzero(is_first).astype(np.int32)
-        strengths = 1 + np.log(counts.astype(np.float32))
-        return cls(size, keys[starts[:-1]], starts, pairs.astype(np.int32), strengths)
+        # Training holds the bags of all its papers at once.
+        rows = pairs.astype(np.uint16 if size < 2**16 else np.uint32)
+        return cls(size, keys[starts[:-1]], starts, rows, np.minimum(counts, 255).astype(np.uint8))
+
+    @property
+    def strengths(self) -> Array:
+        """1 for a single mention, and growing slowly with more."""
+        strengths: Array = 1 + np.log(self.counts.astype(np.float32))
+        return strengths
 
     def known(self, vocabulary: Array) -> tuple[Array, Array, Array]:
         """The rows, places in the sorted vocabulary and strengths of the terms that it holds."""
         places, found = look_up(vocabulary, self.keys)
         lengths = np.diff(self.starts)
-        kept = np.repeat(found, lengths)
-        return self.rows[kept], np.repeat(places[found], lengths[found]), self.strengths[kept]
+        kept = np.flatnonzero(np.repeat(found, lengths))
+        columns = np.repeat(places[found], lengths[found])
+        return self.rows[kept].astype(np.int32), columns, self.strengths[kept]
 
 
 def look_up(vocabulary: Array, keys: Array) -> tuple[Array, Array]:

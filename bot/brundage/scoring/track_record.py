@@ -1,62 +1,157 @@
-"""How many of a feed's picks its curator went on to choose."""
+"""What the authors of a paper had written before its day, and how the curator took it.
 
-from collections.abc import Iterable
+Training and scoring ask in the same way. Only earlier days count, so a paper's own label never
+reaches it through its authors.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
-from itertools import groupby
+from functools import cached_property
 
+import numpy as np
 
-@dataclass(frozen=True)
-class Tally:
-    """`by_chance` is the number of hits to expect from as many papers drawn at random."""
+from brundage.scoring.batch import Batch
+from brundage.scoring.bylines import Bylines
+from brundage.scoring.model_file import checked
+from brundage.scoring.scorer import Influence
+from brundage.scoring.terms import Array, look_up
 
-    editions: int = 0
-    picks: int = 0
-    hits: int = 0
-    by_chance: float = 0
-
-    @property
-    def hit_rate(self) -> float:
-        return self.hits / self.picks if self.picks else 0
-
-    @property
-    def chance(self) -> float:
-        return self.by_chance / self.picks if self.picks else 0
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.editions + other.editions,
-            self.picks + other.picks,
-            self.hits + other.hits,
-            self.by_chance + other.by_chance,
-        )
+MOST_PAPERS_OF_AN_AUTHOR = 250
+# All are 0 for authors with no earlier papers.
+MEASURES = (
+    "best rate", "mean rate", "first author's rate", "last author's rate",
+    "best fit", "mean fit", "last author's fit", "team size",
+    "overlap rate", "overlap picks", "overlap papers", "overlap fit",
+    "team rate", "team picks", "team papers",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
 class TrackRecord:
-    """`judged` has a tally for each edition's day that counts, oldest first.
+    """Author `keys[i]` wrote the next `lengths[i]` of `papers`, which index the other arrays.
 
-    `seen` is kept apart: editions made by a model that had been trained on their days.
+    A paper's `fit` is how like the picks its words are, in standard deviations. That tells of an
+    author even when the picks are too few to include them.
     """
 
-    curator: str
-    last_picked: date | None
-    judged: tuple[tuple[date, Tally], ...]
-    seen: Tally
-    unjudged_editions: int
+    keys: Array
+    lengths: Array
+    papers: Array
+    days: Array
+    liked: Array
+    stands_for: Array
+    fit: Array
+    team_sizes: Array
 
-    @property
-    def total(self) -> Tally:
-        return self.between(date.min, date.max)
+    def measures(self, bylines: Bylines) -> Array:
+        """A row for each paper, with a column for each of `MEASURES`."""
+        signatures, earlier = self._earlier(bylines)
+        by_name = self._by_name(bylines, signatures, earlier)
+        return np.column_stack([*by_name, *self._by_team(bylines, signatures, earlier)])
 
-    def between(self, first: date, last: date) -> Tally:
-        return _sum((day, tally) for day, tally in self.judged if first <= day <= last)
+    def influence(self, paper: Batch, weight: float) -> Influence:
+        """The whole record of a lone paper's authors, put into words."""
+        bylines = paper.bylines
+        signatures, earlier = self._earlier(bylines)
+        picks = np.bincount(signatures, self.liked[earlier], len(bylines.keys))
+        if not picks.any():
+            return Influence("traits", "has authors with earlier papers, none picked", weight)
+        best = np.argsort(-picks, kind="stable")[: min(np.count_nonzero(picks), 3)]
+        names = paper.spelling("authors")
+        told = ", ".join(f"{names[int(bylines.keys[i])]} ({picks[i]:.0f})" for i in best)
+        return Influence("authors", f"earlier picks by {told}", weight)
 
-    @property
-    def months(self) -> list[tuple[date, Tally]]:
-        by_month = groupby(self.judged, lambda judged: judged[0].replace(day=1))
-        return [(month, _sum(tallies)) for month, tallies in by_month]
+    def _earlier(self, bylines: Bylines) -> tuple[Array, Array]:
+        """Pairs of a signature in the bylines and an earlier paper under that name."""
+        places, found = look_up(self.keys, bylines.keys)
+        places = places[found]
+        lengths = self.lengths[places].astype(np.int64)
+        signatures = np.repeat(np.flatnonzero(found), lengths)
+        shifts = np.repeat(self._ends[places] - np.cumsum(lengths), lengths)
+        papers = self.papers[np.arange(len(signatures)) + shifts]
+        before = self.days[papers] < bylines.days[bylines.rows[signatures]]
+        return signatures[before], papers[before]
+
+    def _by_name(self, bylines: Bylines, signatures: Array, earlier: Array) -> list[Array]:
+        weights = self.stands_for[earlier]
+
+        def total(values: Array | float) -> Array:
+            return np.bincount(signatures, weights * values, len(bylines.keys))
+
+        count = total(1.0)
+        rate = self._log_lift(total(self.liked[earlier]), count, 3)
+        fit = total(self.fit[earlier]) / (count + 2)
+        team = total(self._log_team_sizes[earlier]) / (count + 2)
+        return [
+            bylines.best(rate), bylines.mean(rate), bylines.first(rate), bylines.last(rate),
+            bylines.best(fit), bylines.mean(fit), bylines.last(fit), bylines.mean(team),
+        ]  # fmt: skip
+
+    def _by_team(self, bylines: Bylines, signatures: Array, earlier: Array) -> list[Array]:
+        """Many people share a name; few share two names on one paper."""
+        pairs = bylines.rows[signatures].astype(np.int64) << 32 | earlier
+        pairs, shared = np.unique(pairs, return_counts=True)
+        rows, earlier = pairs >> 32, pairs & 0xFFFFFFFF
+        sizes = np.sqrt(bylines.sizes[rows] * self.team_sizes[earlier])
+        weights, liked = self.stands_for[earlier], self.liked[earlier]
+
+        def totals(closeness: Array, *values: Array) -> list[Array]:
+            closeness = closeness * weights
+            return [np.bincount(rows, closeness * one, len(bylines.sizes)) for one in (1, *values)]
+
+        def summary(count: Array, picks: Array) -> list[Array]:
+            return [self._log_lift(picks, count, 0.3), np.log1p(picks / 0.3), np.log1p(count / 0.3)]
+
+        count, picks, fit = totals((shared / sizes) ** 2, liked, self.fit[earlier])
+        team = totals((shared - 1) / sizes, liked)
+        return [*summary(count, picks), fit / (count + 0.3), *summary(*team)]
+
+    def _log_lift(self, picks: Array, count: Array, caution: float) -> Array:
+        """The rate of picks over the usual one, as if there were `caution` more usual papers."""
+        lift: Array = np.log((picks / self._usual_rate + caution) / (count + caution))
+        return lift
+
+    @cached_property
+    def _ends(self) -> Array:
+        return np.cumsum(self.lengths, dtype=np.int64)
+
+    @cached_property
+    def _usual_rate(self) -> float:
+        return float((self.liked.sum() + 1) / (self.stands_for.sum(dtype=np.float64) + 2))
+
+    @cached_property
+    def _log_team_sizes(self) -> Array:
+        logs = np.log1p(self.team_sizes.astype(np.float32))
+        centred: Array = logs - logs.mean()
+        return centred
+
+    def arrays(self) -> dict[str, Array]:
+        return {f"record.{name}": getattr(self, name).astype(kind) for name, kind in _TYPES.items()}
 
 
-def _sum(tallies: Iterable[tuple[date, Tally]]) -> Tally:
-    return sum((tally for _, tally in tallies), Tally())
+_TYPES = {
+    "keys": np.uint32,
+    "lengths": np.uint8,
+    "papers": np.int32,
+    "days": np.int32,
+    "liked": np.uint8,
+    "stands_for": np.float32,
+    "fit": np.float16,
+    "team_sizes": np.uint8,
+}
+
+
+def read_track_record(arrays: Mapping[str, Array]) -> TrackRecord:
+    read = {name: checked(arrays, f"record.{name}", kind, None) for name, kind in _TYPES.items()}
+    record = TrackRecord(**read | {"fit": read["fit"].astype(np.float32)})
+    per_paper = (record.days, record.liked, record.stands_for, record.fit, record.team_sizes)
+    if not (
+        {len(array) for array in per_paper} == {len(record.days)} != {0}
+        and len(record.keys) == len(record.lengths)
+        and len(record.papers) == record.lengths.sum()
+        and ((record.papers >= 0) & (record.papers < len(record.days))).all()
+        and (record.stands_for > 0).all()
+        and record.team_sizes.all()
+    ):
+        raise ValueError("its authors' records do not add up")
+    return record

@@ -35,7 +35,9 @@ def use_version(tx: Transaction, name: str, version: int | None) -> None:
 
 
 def active_version(tx: Transaction, name: str) -> int | None:
-    return tx.scalar(select(active_models.c.version).where(active_models.c.name == name))
+    query = select(active_models.c.version).where(active_models.c.name == name)
+    version: int | None = tx.scalar(query)
+    return version
 
 
 def versions(tx: Transaction, name: str | None = None) -> list[StoredVersion]:
@@ -52,7 +54,9 @@ def versions(tx: Transaction, name: str | None = None) -> list[StoredVersion]:
 
 def model_file(tx: Transaction, name: str, version: int) -> bytes | None:
     stored = model_versions.c
-    return tx.scalar(select(stored.file).where(stored.name == name, stored.version == version))
+    query = select(stored.file).where(stored.name == name, stored.version == version)
+    file: bytes | None = tx.scalar(query)
+    return file
 
 
 def drop_old_versions(tx: Transaction, name: str, keep: int) -> None:

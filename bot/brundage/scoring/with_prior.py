@@ -1,0 +1,88 @@
+"""A curator's own model, mixed with another model's taste."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from brundage.scoring import blend
+from brundage.scoring.batch import Batch
+from brundage.scoring.model_file import checked, read_arrays, text_array
+from brundage.scoring.scorer import Influence, TrainedScorer, log_odds, probability, strongest_first
+from brundage.scoring.terms import Array
+from brundage.scoring.with_encoder import Encode, WithEncoder, read_with_encoder
+from brundage.scoring.wording import reason
+
+_PREFIX = "prior/"
+
+
+@dataclass(frozen=True)
+class WithPrior:
+    """The prior is copied in, so that nothing which later happens to it changes this model."""
+
+    own: TrainedScorer
+    prior: TrainedScorer
+    prior_kind: str
+    own_weight: float
+    prior_weight: float
+    bias: float
+
+    def scores(self, batch: Batch) -> Array:
+        own, prior = log_odds(self.own.scores(batch)), log_odds(self.prior.scores(batch))
+        return probability(self.own_weight * own + self.prior_weight * prior + self.bias)
+
+    def reasons(self, batch: Batch, rows: Sequence[int]) -> list[str]:
+        return [reason(self.influences(batch, row)) for row in rows]
+
+    def influences(self, batch: Batch, row: int) -> list[Influence]:
+        prior = [
+            # Another curator's picks must not pass for this one's.
+            Influence("traits", "has authors known to the prior", found.weight)
+            if found.field == "authors"
+            else found
+            for found in self.prior.influences(batch, row)
+        ]
+        return strongest_first(self._joined(self.own.influences(batch, row), prior))
+
+    def strongest_terms(self) -> list[Influence]:
+        terms = self._joined(self.own.strongest_terms(), self.prior.strongest_terms())
+        return sorted(terms, key=lambda term: -term.weight)
+
+    def _joined(self, own: Iterable[Influence], prior: Iterable[Influence]) -> list[Influence]:
+        totals: dict[tuple[str, str], float] = defaultdict(float)
+        for share, influences in ((self.own_weight, own), (self.prior_weight, prior)):
+            for found in influences:
+                totals[found.field, found.feature] += share * found.weight
+        return [Influence(*feature, weight) for feature, weight in totals.items()]
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            **self.own.arrays(),
+            **{_PREFIX + name: array for name, array in self.prior.arrays().items()},
+            "prior.kind": text_array(self.prior_kind),
+            "prior.weights": np.array([self.own_weight, self.prior_weight, self.bias], np.float32),
+        }
+
+
+def given_encoder(scorer: TrainedScorer, encode: Encode) -> TrainedScorer:
+    """The scorer, with the encoder handed to each part of it that was trained with one."""
+    if isinstance(scorer, WithPrior):
+        own, prior = given_encoder(scorer.own, encode), given_encoder(scorer.prior, encode)
+        return replace(scorer, own=own, prior=prior)
+    return replace(scorer, encode=encode) if isinstance(scorer, WithEncoder) else scorer
+
+
+def read_scorer(arrays: Mapping[str, Array]) -> TrainedScorer:
+    """A blend, with or without the encoder's reading and a prior."""
+    plain = blend.read_scorer(arrays)
+    own = read_with_encoder(arrays, plain) if "encoder.weights" in arrays else plain
+    if "prior.kind" not in arrays:
+        return own
+    kind = str(json.loads(arrays["prior.kind"].tobytes()))
+    inner = {
+        name.removeprefix(_PREFIX): a for name, a in arrays.items() if name.startswith(_PREFIX)
+    }
+    own_weight, prior_weight, bias = checked(arrays, "prior.weights", np.float32, 3).tolist()
+    return WithPrior(own, read_arrays(kind, inner), kind, own_weight, prior_weight, bias)

@@ -1,0 +1,87 @@
+"""The sentence encoder: all-MiniLM-L6-v2 on ONNX Runtime, from the Hugging Face hub or a folder."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from brundage.domain import Paper
+from brundage.logs import redact
+from brundage.progress import progress
+from brundage.scoring.terms import Array
+from brundage.text.cleaning import counted, one_line
+
+log = logging.getLogger(__name__)
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_MOST_TOKENS = 192
+_MOST_THREADS = 4
+
+
+class Encoder:
+    """Nothing is imported, read or downloaded until the first papers come."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+
+    def __call__(self, papers: Sequence[Paper]) -> Array | None:
+        if not (encode := self._encode):
+            return None
+        vectors = []
+        # One paper a run: the network is quantised by the run, so a batch would sway its members.
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        try:
+            with progress(f"Encoding {counted(len(papers), 'paper')}", len(papers)) as advance:
+                for vector in pool.map(encode, papers):
+                    vectors.append(vector)
+                    advance(1)
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return np.stack(vectors)
+
+    @cached_property
+    def _encode(self) -> Callable[[Paper], Array] | None:
+        try:
+            return _open(*(self._folder / n if self._folder else _download(n) for n in _FILES))
+        # The tokeniser raises a bare Exception, and the hub's client those of its transport.
+        except Exception as error:
+            cause = redact(one_line(str(error)))[:200]
+            log.warning("Going on without the sentence encoder %s: %s", REPOSITORY, cause)
+            return None
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(REPOSITORY, name)
+    if not isinstance(cached, str):
+        log.info("Downloading %s of the sentence encoder %s.", name, REPOSITORY)
+        cached = hf_hub_download(REPOSITORY, name, token=False)
+    return Path(cached)
+
+
+def _open(tokenizer_file: Path, network_file: Path) -> Callable[[Paper], Array]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(tokenizer_file))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MOST_TOKENS)
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    network = onnxruntime.InferenceSession(network_file, options, ["CPUExecutionProvider"])
+
+    def encode(paper: Paper) -> Array:
+        ids = np.array([tokenizer.encode(f"{paper.title}. {paper.abstract}").ids])
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+        mean = network.run(None, feed)[0][0].mean(0)
+        vector: Array = mean / np.linalg.norm(mean)
+        return vector
+
+    return encode

@@ -1,0 +1,104 @@
+"""The default kind: linear members, themes and authors' track records, under a small network."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from brundage.progress import progress
+from brundage.scoring.batch import batches
+from brundage.scoring.blend import BlendScorer
+from brundage.scoring.terms import Array
+from brundage.scoring.track_record import MEASURES
+from brundage_training.encoder import add_encoder
+from brundage_training.examples import Examples
+from brundage_training.matrices import Features
+from brundage_training.members import MEMBERS, fit_members
+from brundage_training.network import fit_network
+from brundage_training.prior import mix_in
+from brundage_training.recipe import Fitted, Recipe
+from brundage_training.strongest import with_strongest_terms
+from brundage_training.themes import Themes, find_themes
+from brundage_training.track_record import track_record
+from brundage_training.validation import calibration, later_days, validation_of
+
+_FIELDS = ("text", "title", "comments", "traits")
+# The weights that the network starts from, and keeps where the picks are few.
+_MIX = {"words": 1, "subject": 1, "shape": 0.35, "mean fit": 0.4, "team size": 0.25}
+_THEMES_READ, _THEME_SPREAD = 40, 0.8
+_HALF_LIFE_IN_DAYS = 120
+
+
+def fit(examples: Examples, recipe: Recipe) -> Fitted:
+    later = later_days(examples)
+    with progress("Training", 2 + len(MEMBERS) * (1 if later is None else 2)) as advance:
+        features = Features.of(examples.papers, _FIELDS)
+        advance(1)
+        themes = find_themes(features)
+        advance(1)
+        scorer, margins = _fit(features, themes, examples, recipe.use_authors, advance)
+        held, rows = examples, np.ones(len(examples), bool)
+        if later is not None:
+            trial, _ = _fit(features, themes, examples.where(~later), recipe.use_authors, advance)
+            held, rows = examples.where(later), later
+            margins[later] = np.concatenate([trial.log_odds(b) for b in batches(held.papers)])
+    del features, themes
+
+    slope, offset = calibration(margins[rows], held.liked, held.stands_for)
+    odds = slope * margins + offset
+    scorer = replace(scorer, network=scorer.network.rescaled(slope, offset))
+    scorer = with_strongest_terms(scorer, examples)
+    validation = None if later is None else validation_of(held, odds[later])
+    fitted = Fitted(scorer, validation, {"members": ", ".join(MEMBERS)})
+    held_odds = odds[rows]
+    if recipe.encode and later is not None:
+        fitted, held_odds = add_encoder(recipe.encode, fitted, scorer, examples, odds, later)
+    return mix_in(recipe.prior, fitted, held, held_odds, examples.picks) if recipe.prior else fitted
+
+
+def _fit(
+    features: Features,
+    themes: Themes,
+    examples: Examples,
+    use_authors: bool,
+    advance: Callable[[int], None],
+) -> tuple[BlendScorer, Array]:
+    """A scorer, and the examples' margins from members that had not seen them.
+
+    The examples are the first rows of the features, and nothing is known of the others' labels.
+    """
+    members = fit_members(features, themes, examples, advance)
+    margins, places = (
+        members.margins[: len(examples)],
+        themes.places[: len(examples), :_THEMES_READ],
+    )
+    record = track_record(examples, margins[:, 0]) if use_authors else None
+    names = [*MEMBERS, *["theme"] * places.shape[1], *(MEASURES if record else ())]
+    measures = np.zeros((len(examples), 0))
+    if record:
+        measures = np.vstack([record.measures(batch.bylines) for batch in batches(examples.papers)])
+    inputs = np.hstack([margins, places, measures], dtype=np.float32)
+
+    recency = 0.5 ** ((examples.days[-1] - examples.days) / _HALF_LIFE_IN_DAYS) + 0.1
+    network = fit_network(
+        inputs,
+        examples.liked,
+        examples.fit_weights() * recency,
+        np.array([_MIX.get(name, 0) for name in names]),
+        np.array([_THEME_SPREAD if name == "theme" else 1.0 for name in names]),
+    )
+    text, *others = features.projections(members.coefficients)
+    projections = [replace(text, common=themes.common, themes=themes.axes), *others]
+    wiring = _wiring(members.on_themes, places.shape[1], measures.shape[1])
+    return BlendScorer(projections, record, network.after(wiring)), network.log_odds(inputs)
+
+
+def _wiring(subject: Array, themes_read: int, measures: int) -> Array:
+    """From the scorer's inputs, which have every theme, to those that the network was fitted on.
+
+    The last member is itself a sum of themes, so the scorer need not work it out.
+    """
+    on_terms = len(MEMBERS) - 1
+    identity = np.eye(on_terms + len(subject) + measures)
+    members, themes, record = np.split(identity, [on_terms, on_terms + len(subject)], axis=1)
+    return np.column_stack([members, themes @ subject, themes[:, :themes_read], record])

@@ -1,0 +1,69 @@
+"""Mixing another model's taste into a curator's own model."""
+
+import numpy as np
+
+from brundage.scoring.batch import batches
+from brundage.scoring.card import Validation
+from brundage.scoring.scorer import log_odds
+from brundage.scoring.terms import Array
+from brundage.scoring.with_prior import WithPrior
+from brundage_training.examples import Examples
+from brundage_training.recipe import Fitted, Prior
+from brundage_training.solver import fit_logistic
+from brundage_training.validation import calibration, validation_of
+
+_USUAL_SHARE = 0.3
+# The usual share counts for as much as this many held-out picks.
+_WEIGHT_OF_THE_USUAL_SHARE = 20
+_LEAST_SHARE = 0.1
+# A prior does too well on papers whose labels it has seen, so there it may not gain much.
+_MOST_SHARE_IF_SEEN = 0.5
+
+
+def mix_in(prior: Prior, own: Fitted, held: Examples, margins: Array, picks: int) -> Fitted:
+    """`margins` are the own model's log-odds for held-out papers."""
+    theirs = np.concatenate([log_odds(prior.scorer.scores(b)) for b in batches(held.papers)])
+    spreads = np.maximum([margins.std(), theirs.std()], 1e-3)
+    both = np.column_stack([margins, theirs]) / spreads
+    share = _share(prior, both, held, picks)
+    if share < _LEAST_SHARE and not prior.insisted:
+        return _without(prior, own)
+    share = max(share, _LEAST_SHARE)
+    mixed = both @ [1 - share, share]
+    validation = own.validation and validation_of(held, mixed)
+    gain = _precision(validation) - _precision(own.validation)
+    if validation and gain <= 0 and not prior.insisted:
+        return _without(prior, own)
+    slope, offset = calibration(mixed, held.liked, held.stands_for)
+    own_weight, prior_weight = slope * np.array([1 - share, share]) / spreads
+    scorer = WithPrior(own.scorer, prior.scorer, prior.card.kind, own_weight, prior_weight, offset)
+    notes = own.notes
+    if validation and prior.card.last_day >= validation.first_day:
+        notes += (f"{prior.name} had seen papers of those days, so that figure may be too high.",)
+    settings = own.settings | {"share of the prior": round(share, 2)}
+    return Fitted(scorer, validation, settings, notes, prior.name)
+
+
+def _share(prior: Prior, both: Array, held: Examples, picks: int) -> float:
+    """The prior's part of the mix: what the held-out picks say, drawn towards the usual."""
+    weights, _ = fit_logistic(both, held.liked, held.fit_weights(), held.picks**0.5)
+    if weights[1] <= 0:
+        return 0
+    found = weights[1] / (max(weights[0], 0) + weights[1])
+    # A model of the same curator is worth its picks.
+    usual = (
+        prior.card.picks / (prior.card.picks + picks)
+        if prior.card.curator == held.curator
+        else _USUAL_SHARE
+    )
+    share = float(np.average([found, usual], weights=[held.picks, _WEIGHT_OF_THE_USUAL_SHARE]))
+    has_seen = prior.card.last_day >= held.papers[len(held) // 2].day
+    return min(share, _MOST_SHARE_IF_SEEN) if has_seen else share
+
+
+def _precision(validation: Validation | None) -> float:
+    return validation.average_precision if validation else 0
+
+
+def _without(prior: Prior, own: Fitted) -> Fitted:
+    return own.noting(f"Starting from {prior.name} did not help.")
