@@ -81,7 +81,7 @@ def explanation(entry: Entry) -> str:
     """The model's reason, and the rule that decided wherever the score alone did not."""
     rule = _VERDICTS[entry.verdict]
     if not entry.reason or not entry.verdict.chosen:
-        return rule
+        return rule[0].lower() + rule[1:]  # It follows "Why:", as the model's reasons do.
     reason = f"{entry.reason.rstrip('.')}."
     return reason if entry.verdict is Verdict.PASSED else f"{reason} {rule}"
 
