@@ -9,8 +9,8 @@ from brundage.jobs.context import Context
 from brundage.jobs.unseen import seen_until
 from brundage.scoring.card import Card
 from brundage.scoring.coverage import covered_days
+from brundage.scoring.hit_rate import Tally, TrackRecord
 from brundage.scoring.shipped import SHIPPED_NAMES, shipped_card
-from brundage.scoring.track_record import Tally, TrackRecord
 from brundage.store.database import Transaction
 from brundage.store.models import versions
 from brundage.store.papers import papers_per_day

@@ -7,8 +7,8 @@ from typing import Self
 from brundage.config.site import SiteSettings
 from brundage.domain import DailyEdition, Entry, Verdict, WeeklyEdition
 from brundage.scoring.card import Card
+from brundage.scoring.hit_rate import TrackRecord
 from brundage.scoring.shipped import SHIPPED_NAMES
-from brundage.scoring.track_record import TrackRecord
 from brundage.site.addresses import Section
 from brundage.trends.long_view import LongView
 

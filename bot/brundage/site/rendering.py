@@ -89,6 +89,6 @@ def _printable(value: object) -> object:
 def _design_digest() -> str:
     """Changes with the code and templates, so that an upgrade rewrites every page."""
     package = Path(brundage.__file__).parent
-    patterns = ("site/*.py", "site/templates/*", "text/*.py", "scoring/track_record.py")
+    patterns = ("site/*.py", "site/templates/*", "text/*.py", "scoring/hit_rate.py")
     sources = sorted(file for pattern in patterns for file in package.glob(pattern))
     return digest(b"".join(file.read_bytes() for file in sources))
