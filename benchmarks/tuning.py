@@ -14,7 +14,7 @@ WORK = {
     "`tune`": ("tune", "--papers-a-day", "6"),
 }
 CNN_WORK = {
-    "`train --kind cnn`": ("train", "me", "--kind", "cnn"),
+    "`train --kind cnn`": ("train", "me", "--kind", "cnn", "--no-fetch"),
     "`daily` on a CNN": ("daily", "--no-poll", "--dry-run", "--date", DAYS[-1]),
 }
 
@@ -25,7 +25,7 @@ def prepared(bot, papers_a_day):
     bot.clock.time = bot.clock.time.replace(month=7)
     bot.store(papers)
     bot.run("picks", "add", "me", "--no-fetch", *(paper.id for paper in filter(is_picked, papers)))
-    bot.run("train", "me", "--kind", "logistic")
+    bot.run("train", "me", "--kind", "logistic", "--no-fetch")
     return bot
 
 

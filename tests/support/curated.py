@@ -38,7 +38,7 @@ def store_days(bot, days, *, picks=True, curator="me"):
 
 
 def train(bot, name="me", kind="logistic"):
-    return bot.run("train", name, "--kind", kind)
+    return bot.run("train", name, "--kind", kind, "--no-fetch")
 
 
 def scores_of(bot, name, file):

@@ -60,7 +60,7 @@ def test_a_feed_on_a_cnn_of_his_earlier_picks_posts_a_real_day(bot, papers, twee
     bot.store(earlier)
     bot.clock.time = announced_at(DAY)
     bot.run("picks", "add", "miles", "--no-fetch", *(p.id for p in earlier if p.id in tweeted))
-    bot.run("train", "miles", "--kind", "cnn")
+    bot.run("train", "miles", "--kind", "cnn", "--no-fetch")
 
     chosen = post_the_day(bot, "miles", papers)
 

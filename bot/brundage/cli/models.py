@@ -34,7 +34,10 @@ def list_(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Only this model.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """List every version, with its average precision in validation, and which are in use."""
+    """List every version, and which are in use.
+
+    Validation is the average precision on the last days of each version's own training data.
+    """
     from brundage.jobs.versions import list_versions
     from brundage.jobs.versions_text import as_fields, listing
 
@@ -79,7 +82,10 @@ def switch(
 
 @models.command(epilog="Example: brundage models rollback alice")
 def rollback(ctx: typer.Context, name: Model) -> None:
-    """Go back to the version before the one in use, and in the end to the shipped model."""
+    """Go back to the version before the one in use.
+
+    Before the first version of a shipped model's name comes the shipped model itself.
+    """
     from brundage.jobs.versions import roll_back
     from brundage.jobs.versions_text import now_in_use
 
@@ -101,7 +107,7 @@ def export(
     ] = Path(),
     version: VersionOption = None,
 ) -> None:
-    """Write a model, with its card, to a file that another bot can import."""
+    """Write a model to a file that another bot can import."""
     from brundage.jobs.versions import export_version
 
     with invocation(ctx).open() as context:

@@ -79,7 +79,7 @@ def evaluate(context: Context, request: Request) -> Evaluation:
 
     scores = {MODEL: _scores(scorer, later)}
     if request.without_authors:
-        blind = _refit(context, curator, earlier, replace(recipe, use_authors=False))
+        blind = _refit(context, curator, earlier, _without_authors(recipe))
         scores[WITHOUT_AUTHORS] = _scores(blind, later)
     if request.baseline:
         scores |= _baseline(earlier, later, notes)
@@ -161,6 +161,11 @@ def _same_recipe(context: Context, model: LoadedModel, first_day: date, notes: l
         else:
             notes.append(f"The refit had no prior, since {card.prior} may have seen these days.")
     return replace(recipe, use_authors=card.uses_authors)
+
+
+def _without_authors(recipe: Recipe) -> Recipe:
+    prior = recipe.prior if recipe.prior and not recipe.prior.card.uses_authors else None
+    return replace(recipe, use_authors=False, prior=prior)
 
 
 def _refit(context: Context, curator: str, earlier: Examples, recipe: Recipe) -> TrainedScorer:

@@ -124,9 +124,8 @@ class _Inquiry:
     def _editions(self, feed: str, last: date) -> list[StoredEdition]:
         """From the paper's day on, oldest first."""
         with self._context.db.read() as tx:
-            return find_editions(tx, feed=feed, kind="daily", first=self._paper.day, last=last)[
-                ::-1
-            ]
+            found = find_editions(tx, feed=feed, kind="daily", first=self._paper.day, last=last)
+        return found[::-1]
 
     def _reader(self, feed: str, covering: StoredEdition) -> StoredEdition | None:
         """The edition that read the paper, as far as the records tell."""

@@ -130,12 +130,12 @@ def _score(finding: Finding) -> str:
 def _circumstances(finding: Finding) -> Iterator[str]:
     judge, stored = finding.scored_by, finding.edition
     if finding.entry.reason:
-        yield f"In short: {finding.entry.reason}."
+        yield f"In its favour: {finding.entry.reason}."
     if stored and stored.awaiting_approval:
         yield "The edition is waiting for `brundage outbox approve`."
     elif finding.posts:
         states = dict.fromkeys(f"{post.state} on {post.channel}" for post in finding.posts)
-        yield f"Its post is {', '.join(states)}."
+        yield f"Its post: {', '.join(states)}."
     used = (daily(stored).model, daily(stored).model_version) if stored else None
     if used and used != (judge.model, judge.model_version):
         yield (

@@ -19,11 +19,12 @@ _NEAR_ENOUGH = 0.2
 
 
 def describe(tuning: Tuning) -> str:
+    examples = aligned(list(_examples(tuning)), "><<")
     paragraphs = [
         fill(_opening(tuning), _WIDTH),
         "\n".join(aligned(list(_rows(tuning)), ">>>>><")),
         fill(_basis(tuning), _WIDTH),
-        "\n".join(["The weakest papers that pass:", *aligned(list(_examples(tuning)), "><<")]),
+        "\n".join(["The weakest papers that pass:", *examples]) if examples else "No paper passes.",
         _advice(tuning, tuning.advice) if tuning.advice else _hint(tuning),
     ]
     return "\n\n".join(paragraphs)

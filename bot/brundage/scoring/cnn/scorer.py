@@ -19,7 +19,7 @@ from brundage.scoring.cnn.inputs import (
 )
 from brundage.scoring.cnn.network import Network
 from brundage.scoring.model_file import checked, text_array
-from brundage.scoring.scorer import Influence, probability
+from brundage.scoring.scorer import Influence, probability, strongest_first
 from brundage.scoring.terms import Array
 from brundage.scoring.wording import reason
 from brundage.text.cleaning import one_line
@@ -56,10 +56,8 @@ class CnnScorer:
         named = [feature for features, _ in parts for feature in features]
         variants = Inputs.joined([whole, *(inputs for _, inputs in parts)])
         with_all, *without = self._log_odds(variants).tolist()
-        found = [
-            Influence(*name, with_all - rest) for name, rest in zip(named, without, strict=True)
-        ]
-        return sorted(found, key=lambda influence: -abs(influence.weight))
+        pairs = zip(named, without, strict=True)
+        return strongest_first(Influence(*name, with_all - rest) for name, rest in pairs)
 
     def strongest_terms(self) -> list[Influence]:
         """The commoner words, by what each adds to an abstract that is otherwise blank."""
