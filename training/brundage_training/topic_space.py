@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd
 
 from brundage.domain import Paper
@@ -35,12 +35,12 @@ _MOST_AUTHORS = 30
 # A paper with less kinship in all is paired only with itself.
 _LEAST_KINSHIP = 0.15
 
-_EPOCHS = 8
+_EPOCHS = 10
 _PAIRS_AT_ONCE = 1024
 _SHARE_PAIRED_WITH_ITSELF = 0.4
 _DROPOUT = 0.25
 _TEMPERATURE = 0.1
-_STEP = 0.6
+_STEP = 0.8
 
 
 def learn_space(papers: Sequence[Paper], dimensions: int = _DIMENSIONS) -> TopicSpace:
@@ -49,8 +49,7 @@ def learn_space(papers: Sequence[Paper], dimensions: int = _DIMENSIONS) -> Topic
     rarity = np.log(len(papers) / counts).astype(np.float32)
     texts = _tf_idf(papers, keys, rarity)
     kinship = _kinship(papers)
-    vectors = randomized_svd(texts, dimensions, n_iter=3, random_state=0)[2].T.copy()
-    vectors /= np.sqrt((vectors**2).sum(axis=1).mean())
+    vectors = _first_guess(texts, kinship, dimensions)
     travelled = np.zeros(len(keys), np.float32)
     for _ in range(_EPOCHS):
         partners, order = _partners(kinship, rng), rng.permutation(len(papers))
@@ -116,6 +115,18 @@ def _kinship(papers: Sequence[Paper]) -> sparse.csr_array:
     kinship = (wrote @ rareness @ wrote.T).multiply(wrote @ wrote.T).tocsr()
     kinship.setdiag(0)
     return kinship
+
+
+def _first_guess(texts: sparse.csr_array, kinship: sparse.csr_array, dimensions: int) -> Array:
+    """Of the texts' main directions, those along which kin agree most."""
+    main = randomized_svd(texts, 2 * dimensions, n_iter=3, random_state=0)[2].T
+    papers = texts @ main
+    papers -= papers.mean(axis=0)
+    between = papers.T @ (kinship @ papers / np.maximum(kinship.sum(axis=1), 1)[:, None])
+    agreement, axes = linalg.eigh(between + between.T, papers.T @ papers)
+    vectors = main @ (axes * np.sqrt(np.abs(agreement)))[:, -dimensions:]
+    scaled: Array = (vectors / np.sqrt((vectors**2).sum(axis=1).mean())).astype(np.float32)
+    return scaled
 
 
 def _partners(kinship: sparse.csr_array, rng: np.random.Generator) -> Array:
