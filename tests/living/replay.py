@@ -52,7 +52,9 @@ class Replay:
             save_picks(tx, CURATOR, self.arrivals[day - timedelta(1)])
 
     def train_first_model(self):
-        self.bot.run("train", CURATOR, "--prior", NO_PRIOR)
+        # Retraining does without the encoder, so the model to beat does too.
+        self.bot.configure(training={"use_encoder": False})
+        self.bot.run("train", CURATOR, "--prior", NO_PRIOR, "--no-fetch")
         self.bot.run("models", "export", CURATOR, file := self.bot.folder / "first.model")
         self.bot.run("models", "import", "frozen", file)
         self.bot.configure(feeds={name: {"model": name} for name in (CURATOR, "frozen")})
@@ -66,12 +68,14 @@ class Replay:
         with self.bot.context() as context:
             return load_model(context, name).scorer
 
-    def trained_on(self, most_papers):
+    def trained_once(self, most_papers=None):
+        """On what was known before the measured months. By default, within retraining's budget."""
         with self.bot.context() as context:
-            now = context.clock.now()
-            examples = stored_examples(context, CURATOR, until=now.date(), most_papers=most_papers)
+            most_papers = most_papers or context.settings.retraining.most_papers
+            until = MEASURED_FROM - timedelta(1)
+            examples = stored_examples(context, CURATOR, until=until, most_papers=most_papers)
             recipe = recipe_for(context, CURATOR, prior=NO_PRIOR)
-            return train_model(CURATOR, examples, recipe, now).scorer
+            return train_model(CURATOR, examples, recipe, context.clock.now()).scorer
 
     def score(self, day, scorers):
         batch = Batch(self.listings[day])
@@ -85,37 +89,47 @@ class Replay:
         liked, scores = map(np.concatenate, zip(*days, strict=True))
         return hits.mean(), average_precision(liked, scores, np.ones(len(liked)))
 
+    def report(self, name):
+        precision, average = self.figures(name)
+        figure = f"precision of {A_DAY} a day {precision:.3f}, average precision {average:.3f}"
+        report(f"{name}, {MEASURED_FROM} to {END}", figure)
+        return precision
 
-def days_between(first, last):
-    return [first + timedelta(offset) for offset in range((last - first).days + 1)]
+
+def live_through(replay):
+    first = min(replay.listings)
+    for day in (first + timedelta(offset) for offset in range((END - first).days + 1)):
+        replay.begin(day)
+        if day == START:
+            replay.train_first_model()
+        elif day > START:
+            replay.take_turn(day)
+        if day >= MEASURED_FROM and replay.listings[day]:
+            replay.score(day, {name: replay.scorer(name) for name in (CURATOR, "frozen")})
+    gain = replay.report(CURATOR) - replay.report("frozen")
+    report("Retraining's gain in precision", f"{gain:+.3f}", "above 0", gain > 0)
+
+
+def weigh_the_budget(replay):
+    """The memory of a turn as a whole process, and the precision that sampling costs."""
+    child = measure(replay.bot.command("retrain", CURATOR, "--dry-run"))
+    report(f"One more turn ({child.out.strip()})", child, "under 400 MB", child.megabytes < 400)
+    scorers = {
+        "trained once, within the budget": replay.trained_once(),
+        "trained once, on every paper": replay.trained_once(10**6),
+    }
+    for day, listing in replay.listings.items():
+        if day >= MEASURED_FROM and listing:
+            replay.score(day, scorers)
+    for name in scorers:
+        replay.report(name)
 
 
 def main():
     with scratch() as folder:
-        replay, fixed = Replay(folder / "bot"), {}
-        for day in days_between(min(replay.listings), END):
-            replay.begin(day)
-            if day == START:
-                replay.train_first_model()
-                fixed["frozen"] = replay.scorer("frozen")
-            elif day > START:
-                replay.take_turn(day)
-            if day == MEASURED_FROM:
-                with replay.bot.context() as context:
-                    budget = context.settings.retraining.most_papers
-                fixed["trained once, on a sample"] = replay.trained_on(budget)
-                fixed["trained once, on every paper"] = replay.trained_on(10**6)
-            if day >= MEASURED_FROM and replay.listings[day]:
-                replay.score(day, {CURATOR: replay.scorer(CURATOR), **fixed})
-        child = measure(replay.bot.command("retrain", CURATOR, "--dry-run"))
-
-    for name in replay.scores:
-        precision, average = replay.figures(name)
-        figure = f"precision of {A_DAY} a day {precision:.3f}, average precision {average:.3f}"
-        report(f"{name}, {MEASURED_FROM} to {END}", figure)
-    gain = replay.figures(CURATOR)[0] - replay.figures("frozen")[0]
-    report("Retraining's gain in precision", f"{gain:+.3f}", "above 0", gain > 0)
-    report(f"One more turn ({child.out.strip()})", child, "under 400 MB", child.megabytes < 400)
+        replay = Replay(folder / "bot")
+        live_through(replay)
+        weigh_the_budget(replay)
 
 
 if __name__ == "__main__":

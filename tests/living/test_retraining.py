@@ -48,7 +48,7 @@ class Life:
         return self
 
     def trained(self, *options):
-        self.bot.run("train", self.curator, *(options or ("--prior", "none")))
+        self.bot.run("train", self.curator, "--no-fetch", *(options or ("--prior", "none")))
         return self
 
     def changes_taste(self, **how):
@@ -179,6 +179,13 @@ def test_a_clearly_better_model_does_displace_the_shipped_one(bot):
     life = Life(bot, DEFAULT_MODEL).weeks(6, about("cs.LG"))
     assert life.turn() == ["replaced"]
     assert life.model.card.first_day >= MONDAY
+
+
+def test_with_authors_turned_off_the_shipped_models_liking_for_names_is_not_carried_on(bot):
+    bot.configure(training={"use_authors": False})
+    life = Life(bot, DEFAULT_MODEL).weeks(6, about("cs.LG"))
+    assert life.turn() == ["replaced"]
+    assert (life.model.card.uses_authors, life.model.card.prior) == (False, None)
 
 
 def test_a_failure_is_recorded_and_tried_again(bot, monkeypatch):

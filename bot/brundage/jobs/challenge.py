@@ -155,4 +155,6 @@ def _recipe(context: Context, old: LoadedModel, trial_start: date) -> Recipe:
 
 def _on_shipped(recipe: Recipe, context: Context, name: str) -> Recipe:
     shipped = load_version(context, name, None)
+    if shipped.card.uses_authors and not recipe.use_authors:
+        return replace(recipe, prior=None)
     return replace(recipe, prior=Prior(name, shipped.scorer, shipped.card, insisted=True))
