@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 POSTING_JOBS = (Job.DAILY, Job.WEEKLY, Job.DELIVER)
 DONE = Outcome("done", succeeded=True)
 _NOTHING_DUE = Outcome("nothing-due", succeeded=True)
+_POSTS_LEFT = Outcome("posts-left", succeeded=True)
 _MONDAY_TO_FRIDAY = timedelta(days=4)
 
 
@@ -105,7 +106,7 @@ def _delivered(problems: list[str]) -> Outcome:
     """A channel's trouble is the outbox's to retry, and no reason to run the job again."""
     for problem in problems:
         log.warning("%s", problem)
-    return Outcome("posts-left", " ".join(problems), succeeded=True) if problems else DONE
+    return _POSTS_LEFT if problems else DONE
 
 
 def _sync(context: Context) -> Outcome:

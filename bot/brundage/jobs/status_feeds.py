@@ -15,7 +15,7 @@ from brundage.jobs.report import Condition, FeedFacts, Finding, HitRate
 from brundage.jobs.retrain_due import run_name
 from brundage.jobs.timetable import Job, plan
 from brundage.jobs.track_record import track_record
-from brundage.scoring.track_record import Tally
+from brundage.scoring.hit_rate import Tally
 from brundage.store.editions import find_editions
 from brundage.store.state import runs
 from brundage.store.track_record import last_picked

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from brundage.jobs.report import ChannelFacts, Condition, FeedFacts, JobFacts, Report
 from brundage.text.cleaning import counted
+from brundage.text.columns import aligned
 
 _HEADLINES = {
     Condition.ARXIV_REFUSING: "arXiv is refusing requests",
@@ -16,14 +17,12 @@ _HEADLINES = {
 
 def describe(report: Report, zone: ZoneInfo) -> str:
     headline = _HEADLINES.get(report.condition, report.condition.replace("-", " "))
-    rows = list(_rows(report, zone))
-    width = max(len(label) for label, _ in rows) + 2
     return "\n".join(
         (
             f"Status: {headline}",
             *(f"  {finding.message}" for finding in report.findings),
             "",
-            *(f"{label:{width}}{text}" for label, text in rows),
+            *aligned(list(_rows(report, zone)), "<<"),
         )
     )
 
