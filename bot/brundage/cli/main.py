@@ -1,5 +1,7 @@
 """The `brundage` command."""
 
+import atexit
+import gc
 import logging
 import sys
 from collections.abc import Sequence
@@ -86,6 +88,9 @@ def run(arguments: Sequence[str], clock: Clock) -> int:
 
 
 def main() -> None:
+    # Imports and rows make many objects and few cycles: sweeping often slows short runs.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every locale can spell every title.
     sys.exit(run(sys.argv[1:], Clock()))
