@@ -48,6 +48,7 @@ class Bot:
         self.configure(
             arxiv={"oai_url": closed, "search_url": closed, "request_interval": 0},
             curators={"daily-papers": {"daily_papers_url": closed}},
+            training={"use_encoder": False},
         )
 
     def configure(self, **sections):
