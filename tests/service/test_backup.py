@@ -14,6 +14,7 @@ from brundage.store import backup as store_backup
 from brundage.store import migrate
 from brundage.store.backup_file import seal
 from brundage.store.editions import add_edition
+from brundage.store.models import add_version
 from tests.service.rows import all_rows, an_edition, fill
 from tests.support.bot import Bot
 from tests.support.papers import make_paper
@@ -112,7 +113,7 @@ def test_a_cut_off_or_altered_file_is_refused_before_a_database_exists(original,
         ({"picks.jsonl": lambda old: old.partition(b"\n")[2]}, "not what the manifest says"),
         ({"picks.jsonl": lambda old: old.splitlines(True)[0] * 2}, "damaged"),
         ({"picks.jsonl": lambda old: old.replace(b"true", b'"yes"')}, "column of bool"),
-        ({"papers.jsonl": lambda _: bytes(40 << 20)}, "unpacks to over"),
+        ({"papers.jsonl": lambda _: bytes(20 << 20)}, "unpacks to over"),
     ],
 )
 def test_a_sealed_file_of_nonsense_changes_nothing(original, bot, changes, cause):
@@ -157,6 +158,13 @@ def test_a_later_release_migrates_what_it_restores(original, any_bot, tmp_path, 
     any_bot.run("restore", original.file)
     with any_bot.context() as context, context.db.read() as tx:
         assert tx.scalar(text("SELECT count(*) FROM picks WHERE loved")) == 1
+
+
+def test_a_backup_of_the_dullest_rows_is_not_taken_for_a_bomb(bot, tmp_path):
+    with bot.context() as context, context.db.write() as tx:
+        add_version(tx, "zeros", {}, bytes(8 << 20))
+    bot.run("backup", tmp_path / "backup.zip")
+    Bot(tmp_path / "new").run("restore", tmp_path / "backup.zip")
 
 
 def test_a_backup_is_private_and_named_after_the_time(original, tmp_path):

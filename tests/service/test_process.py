@@ -9,10 +9,13 @@ import threading
 from pathlib import Path
 
 import psutil
+import psycopg
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from brundage.clock import Clock
+from brundage.jobs.timetable import Job
+from brundage.service.child import perform_in_child
 from tests.support.bot import Bot
 from tests.support.loopback import Reply
 from tests.support.needs import ROOT
@@ -116,6 +119,41 @@ def test_a_child_that_is_killed_is_reported_and_one_that_hangs_holds_up_no_stop(
         children = service.children()
         assert service.stop() == 0
     assert not any(child.is_running() for child in children)
+
+
+@pytest.mark.slow
+def test_two_workers_do_a_job_once_and_outlive_an_outage_of_postgres(
+    bot, arxiv, mastodon, inbox, postgres
+):
+    url = postgres.new_database()
+    bot.configure(database={"url": url})
+    mastodon.revoked = True
+
+    def let_in(allowed):
+        name = url.rpartition("/")[2]
+        with psycopg.connect(postgres.url("postgres"), autocommit=True) as admin:
+            admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS {allowed}")
+            ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
+            admin.execute(ending, [name])
+
+    with serving(bot) as first, serving(bot) as second:
+        first.wait_until(lambda: inbox.alerts and "retrain" in first.jobs_run())
+        shown = second.get("/healthz").text + first.log + second.log + str(inbox.alerts)
+        assert inbox.titles == ["trouble with channel fedi"]
+        assert (first.log + second.log).count("Starting the daily job") == 1
+        let_in(False)
+        first.wait_until(lambda: first.get("/healthz").status_code == 503)
+        let_in(True)
+        first.wait_until(lambda: first.get("/healthz").ok)
+    assert mastodon.TOKEN not in shown
+    assert postgres.PASSWORD not in first.log + str(inbox.alerts)
+
+
+def test_a_job_that_runs_too_long_is_ended(bot):
+    bot.configure(service={"job_limit_minutes": 0.005})
+    with bot.context() as context, context.db.exclusive("sync"):
+        outcome = perform_in_child(context, Job.SYNC)
+    assert "ended after 0.005 minutes" in outcome.detail
 
 
 def test_a_port_in_use_is_named(bot, arxiv):

@@ -11,6 +11,7 @@ import requests
 
 from brundage.channels.alerts import recipients
 from brundage.jobs.scheduled import perform
+from brundage.logs import keep_secret
 from brundage.service.watch import Watch
 from brundage.service.worker import Worker
 from tests.support.fake_arxiv import FakeArxiv
@@ -26,6 +27,7 @@ class Service(ExitStack):
         super().__init__()
         self.clock, self.started = bot.clock, []
         self.context = self.enter_context(bot.context())
+        keep_secret(self.context.settings.secrets())
 
         def noted(context, job):
             self.started.append((job, self.clock.now()))

@@ -21,9 +21,8 @@ from brundage.errors import BrundageError, InputError
 
 FORMAT = 1
 MAX_ROW_BYTES = 512 << 20
-# Papers compress to about a third. Small files are let off: a few like rows compress far better.
-MAX_EXPANSION = 200
-_ALWAYS_ALLOWED_BYTES = 32 << 20
+# Papers compress to about a third, and at our level of compression nothing gets past this.
+MAX_EXPANSION = 250
 _MAX_MANIFEST_BYTES = 1 << 20
 _MANIFEST = "manifest.json"
 _SEAL_PREFIX = b"brundage backup sha256:"
@@ -133,7 +132,7 @@ def reading_backup(path: Path) -> Iterator[BackupReader]:
         with explaining_damage(path):
             archive = zipfile.ZipFile(file)
             unpacked = sum(member.file_size for member in archive.infolist())
-            if unpacked > max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size):
+            if unpacked > MAX_EXPANSION * path.stat().st_size:
                 raise ValueError(f"it unpacks to over {MAX_EXPANSION} times its size")
             # zipfile bounds what it unpacks at a time for this method alone.
             if {member.compress_type for member in archive.infolist()} != {zipfile.ZIP_DEFLATED}:

@@ -1,12 +1,12 @@
 """Rows as JSON values that mean the same to SQLite and to Postgres."""
 
+import json
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-import orjson
 from sqlalchemy import Column, ColumnElement, Table, cast, column, select, table, type_coerce, types
 
 from brundage.store.backup_file import Row
@@ -32,7 +32,7 @@ def _only(kind: type) -> Callable[[Any], Any]:
 
 
 def _json_text(text: str) -> str:
-    orjson.loads(text)
+    json.loads(text)  # As SQLAlchemy will read it; orjson would refuse some of that.
     return text
 
 
