@@ -89,7 +89,7 @@ def test_a_job_that_nobody_runs_becomes_overdue(bot, arxiv, by_service):
         assert restarted.watch.report().working
 
 
-def give_history(bot, hits_lately):
+def give_history(bot, hits_lately, picks_lately=6):
     """Forty editions of five. The curator shared four picks of each, and lately `hits_lately`."""
     days = weekdays(date(2030, 1, 7), 50)
     papers = list(generate_papers(days, 40))
@@ -98,8 +98,8 @@ def give_history(bot, hits_lately):
     with bot.context() as context, context.db.write() as tx:
         for number, day in enumerate(days):
             listed = papers[40 * number : 40 * (number + 1)]
-            misses = 1 if number < 25 else 5 - hits_lately
-            save_picks(tx, "daily-papers", [Pick(p.id, day) for p in listed[misses : misses + 6]])
+            misses, picks = (1, 6) if number < 25 else (5 - hits_lately, picks_lately)
+            save_picks(tx, "daily-papers", [Pick(p.id, day) for p in listed[misses:][:picks]])
             entries = tuple(Entry(paper, 0.9, Verdict.PASSED) for paper in listed[:5])
             if number < 40:
                 edition = DailyEdition("main", day, day, 40, "daily-papers", None, entries)
@@ -115,3 +115,10 @@ def test_the_hit_rate_is_shown_and_a_deep_fall_is_trouble(bot, inbox, hits, sink
     assert age // timedelta(days=1) == feed["model_age_days"]
     assert f"{age.days:,} days old; hit rate {hits / 5:.0%}" in bot.run("status", "--alert").out
     assert inbox.titles == ["trouble with the hit rate of main"] * sinking
+
+
+def test_a_curator_who_picks_less_does_not_count_against_the_model(bot):
+    give_history(bot, hits_lately=2, picks_lately=3)
+    report = status(bot)
+    assert report["feeds"][0]["hit_rate"]["rate"] == 0.4
+    assert not report["trouble"]

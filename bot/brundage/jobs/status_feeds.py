@@ -76,13 +76,13 @@ def _trained_at(context: Context, model: str) -> datetime | None:
 def _sinking(context: Context, name: str, recent: Tally, earlier: Tally) -> Iterator[Finding]:
     if min(recent.picks, earlier.picks) < _FEWEST_PICKS:
         return
+    # When the curator picks less, so that there is less to hit, the model is not to blame.
+    pace = min(recent.chance / earlier.chance, 1) if earlier.chance else 1
+    expected = earlier.hit_rate * pace
     pooled = (recent + earlier).hit_rate
     error = sqrt(pooled * (1 - pooled) * (1 / recent.picks + 1 / earlier.picks))
-    fall = earlier.hit_rate - recent.hit_rate
-    if (
-        fall > _CERTAINTY * error
-        and fall >= context.settings.alerts.hit_rate_drop * earlier.hit_rate
-    ):
+    fall = expected - recent.hit_rate
+    if fall > _CERTAINTY * error and fall >= context.settings.alerts.hit_rate_drop * expected:
         message = (
             f"The hit rate of feed {name} has sunk from {earlier.hit_rate:.0%} to "
             f"{recent.hit_rate:.0%} over its last {recent.picks} judged picks. "
