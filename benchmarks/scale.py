@@ -1,6 +1,7 @@
 """Each command with 30,000, 300,000 and 3 million generated papers stored."""
 
 import argparse
+import sys
 from datetime import timedelta
 from itertools import pairwise
 
@@ -83,7 +84,7 @@ def measure_all(database, files, sizes):
         compare("restore", database, restores)
 
 
-def main(arguments=None):
+def main(arguments=()):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[30_000, 300_000, 3_000_000])
     parser.add_argument("--databases", nargs="+", default=["SQLite", "Postgres"])
@@ -95,4 +96,4 @@ def main(arguments=None):
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
