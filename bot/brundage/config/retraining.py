@@ -13,7 +13,7 @@ class RetrainingSettings(Section):
     )
     every_days: int = Field(7, ge=1, le=3650, description="The days between a model's turns.")
     most_papers: int = Field(
-        20_000,
+        16_000,
         ge=500,
         description="The most papers to learn from: recent picks, and a sample of the rest. "
         "The default fits a 512 MB server.",
