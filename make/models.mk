@@ -11,10 +11,12 @@ models: $(INSTALLED) ## Train the two shipped models again
 yardstick: $(INSTALLED) ## Measure pick quality on six tasks beside the peers; KIND=cnn for that kind
 	$(PYTHON) -m tests.models.yardstick $(if $(KIND),--kind $(KIND))
 
-# The model's name, its picks and its papers. It is trained in a throwaway database.
+# The model's name, its picks and its papers. It is trained in a throwaway database, and without
+# the encoder, so that it needs no download.
 define ship
-	set -e; folder=$$(mktemp -d); trap 'rm -rf "$$folder"' EXIT; touch "$$folder/config.toml"; \
+	@set -e; folder=$$(mktemp -d); trap 'rm -rf "$$folder"' EXIT; touch "$$folder/config.toml"; \
 	brundage() { DATABASE_URL="sqlite:///$$folder/db" $(BIN)/brundage --config "$$folder/config.toml" "$$@"; }; \
+	export BRUNDAGE_TRAINING__USE_ENCODER=false; \
 	brundage import $(addprefix $(DATA)/,$(3)); \
 	brundage picks add $(1) $(DATA)/picks/$(2) --no-fetch; \
 	brundage train $(1) --prior none --no-fetch; \

@@ -6,7 +6,7 @@ import numpy as np
 
 from brundage.scoring.blend import BlendScorer
 from brundage.scoring.terms import Array
-from brundage.scoring.with_encoder import Encode, WithEncoder, closeness
+from brundage.scoring.with_encoder import MOST_LANDMARKS, Encode, WithEncoder, closeness
 from brundage_training.examples import Examples
 from brundage_training.recipe import Fitted
 from brundage_training.solver import fit_logistic
@@ -16,7 +16,6 @@ from brundage_training.validation import average_precision, calibration, validat
 _FEWEST_PAPERS, _MOST_PAPERS = 2_000, 25_000
 # The share of papers that get the second reading.
 _LEAST_READ, _READ_FOR_EACH_PICK = 0.1, 3
-_LANDMARKS = 1500
 _SCALE = 3.0
 
 
@@ -61,7 +60,7 @@ def add_encoder(
 
 def _landmarks(vectors: Array) -> tuple[Array, Array]:
     """Nyström's method: closeness to some of the papers stands in for a kernel over all."""
-    chosen = np.random.default_rng(0).permutation(len(vectors))[:_LANDMARKS]
+    chosen = np.random.default_rng(0).permutation(len(vectors))[:MOST_LANDMARKS]
     landmarks = vectors[chosen].astype(np.float16).astype(np.float32)
     values, axes = np.linalg.eigh(closeness(landmarks, landmarks))
     return landmarks, axes / np.sqrt(np.maximum(values, 0) + 1e-3)

@@ -31,11 +31,7 @@ class Features:
         vocabularies = [
             _vocabulary(field, [some[place] for some in bags]) for place, field in enumerate(fields)
         ]
-        parts = []
-        while bags:
-            blocks = list(map(_matrix, vocabularies, bags.pop(0)))
-            parts.append(sparse.hstack(blocks, format="csr"))
-        return cls(vocabularies, sparse.vstack(parts, format="csr"))
+        return cls(vocabularies, _stacked(vocabularies, bags))
 
     def by_field(self, values: Mapping[str, float]) -> Array:
         """A value for each column: its field's, or 0."""
@@ -48,6 +44,19 @@ class Features:
         no_terms, no_themes = np.zeros(0, np.int32), np.zeros((0, 0), np.int8)
         parts = zip(self.vocabularies, np.split(members, ends[:-1]), strict=True)
         return [Projection(vocabulary, part, no_terms, no_themes) for vocabulary, part in parts]
+
+
+def _stacked(vocabularies: Sequence[Vocabulary], bags: list[list[Bag]]) -> Matrix:
+    """Filled in place as the bags are let go, since stacking would hold the matrix twice."""
+    most = sum(len(bag.rows) for some in bags for bag in some)
+    values, columns, ends = np.empty(most, np.float32), np.empty(most, np.int32), [0]
+    while bags:
+        part = sparse.hstack(list(map(_matrix, vocabularies, bags.pop(0))), format="csr")
+        place = slice(ends[-1], ends[-1] + part.nnz)
+        values[place], columns[place] = part.data, part.indices
+        ends += (place.start + part.indptr[1:]).tolist()
+    shape = (len(ends) - 1, sum(len(vocabulary.keys) for vocabulary in vocabularies))
+    return Matrix((values[: ends[-1]], columns[: ends[-1]], np.array(ends, np.int32)), shape=shape)
 
 
 def _matrix(vocabulary: Vocabulary, bag: Bag) -> Matrix:

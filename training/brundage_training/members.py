@@ -16,7 +16,8 @@ _WORDS = {"text": 5.0, "title": 1.5, "comments": 2.0, "traits": 0.35}
 _TELLING_WORDS = {"text": 3.2, "title": 1.0, "comments": 1.3}
 _SHAPE = {"comments": 2.2, "traits": 0.67}
 _SUBJECT = 2.6
-_FEWEST_OTHERS, _OTHERS_A_PICK = 10_000, 5
+_USUAL_RARITY = 6
+_FEWEST_OTHERS, _OTHERS_A_PICK = 20_000, 8
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,10 @@ def fit_members(
     x = features.x[rows]
 
     def on_words() -> tuple[Array, Array]:
-        return cross_fit(x, liked, weights, features.by_field(_WORDS) * size, fold[rows])
+        scale, rarity = features.by_field(_WORDS) * size, features.vocabularies[0].rarity
+        # The themes have the common words; this member leans to the rare ones.
+        scale[: len(rarity)] *= (rarity / _USUAL_RARITY) ** 0.5
+        return cross_fit(x, liked, weights, scale, fold[rows])
 
     def on_telling_words() -> tuple[Array, Array]:
         scale, fits = features.by_field(_TELLING_WORDS) * size, []

@@ -7,12 +7,12 @@ from brundage.scoring.network import Network
 from brundage.scoring.terms import Array
 from brundage_training.solver import fit_logistic
 
-_SHARE_OF_PICKS = 0.125
+_SHARE_OF_PICKS = 0.1
 _RUNS, _UNITS = 4, 24
 _MOST_STEPS, _BATCH, _RATE = 800, 256, 0.01
 _NOISE, _DROPOUT = 1.7, 0.2
 # Divided by the number of picks: with few, the network stays at the mix.
-_DECAY, _DIRECT_DECAY = 2.5, 8.0
+_DECAY, _DIRECT_DECAY = 2.5, 3.0
 
 
 def fit_network(inputs: Array, liked: Array, weights: Array, mix: Array, spread: Array) -> Network:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import qr
 
 from brundage.scoring.terms import Array
 from brundage.scoring.vocabulary import directions
@@ -11,6 +12,7 @@ from brundage_training.matrices import Features
 _COMMON_TERMS = 16_000
 _MOST_PAPERS = 25_000
 _THEMES = 128
+_PAPERS_AT_ONCE = 2000
 _PASSES = 4
 _STEPS_A_UNIT = 250
 
@@ -31,11 +33,13 @@ def find_themes(features: Features) -> Themes:
     number = min(_THEMES, *x.shape)
     axes = np.random.default_rng(0).standard_normal((len(common), number), np.float32)
     for _ in range(_PASSES):
-        axes = np.linalg.qr(x.T @ (x @ axes))[0]
+        axes = qr(x.T @ (x @ axes), overwrite_a=True, mode="economic")[0]
     sample = x @ axes
     axes = axes @ np.linalg.eigh(sample.T @ sample)[1][:, ::-1]
     del x, sample
     axes = np.round(axes * _STEPS_A_UNIT).clip(-127, 127).astype(np.int8)
-    starts = range(0, features.x.shape[0], 4000)
-    places = np.vstack([features.x[start : start + 4000][:, common] @ axes for start in starts])
-    return Themes(common, axes, directions(places)[0])
+    places = np.empty((features.x.shape[0], number), np.float32)
+    for start in range(0, len(places), _PAPERS_AT_ONCE):
+        rows = slice(start, start + _PAPERS_AT_ONCE)
+        places[rows] = directions(features.x[rows][:, common] @ axes)[0]
+    return Themes(common, axes, places)

@@ -11,6 +11,7 @@ from brundage.jobs.background import gather_background
 from brundage.jobs.context import Context
 from brundage.jobs.models import LoadedModel, encoder, load_model, save_model
 from brundage.scoring.shipped import DEFAULT_MODEL
+from brundage.scoring.with_prior import MOST_DEPTH, depth
 from brundage.store.papers import get_papers, papers_between, papers_per_day
 from brundage.store.picks import curators, picks_of
 from brundage_training.examples import MOST_PAPERS, Examples, Judged, gather_examples
@@ -48,14 +49,19 @@ def recipe_for(
     if recipe.kind != DEFAULT_KIND:
         raise InputError(f"The kind {recipe.kind} takes no prior. Leave out --kind or --prior.")
     start = load_model(context, prior or DEFAULT_MODEL)
-    if start.card.uses_authors and not recipe.use_authors:
+    if objection := _objection(start, recipe):
         if not prior:
             return recipe
-        raise InputError(
-            f"The model {prior} favours known authors, and training.use_authors is off. "
-            "Name a model that was trained with it off, or give --prior none."
-        )
+        raise InputError(f"The model {prior} {objection}. Name another, or give --prior none.")
     return replace(recipe, prior=Prior(start.name, start.scorer, start.card, insisted=bool(prior)))
+
+
+def _objection(prior: LoadedModel, recipe: Recipe) -> str | None:
+    if prior.card.uses_authors and not recipe.use_authors:
+        return "favours known authors, and training.use_authors is off"
+    if depth(prior.scorer) >= MOST_DEPTH:
+        return f"already holds {MOST_DEPTH} priors, which is the most"
+    return None
 
 
 def stored_examples(

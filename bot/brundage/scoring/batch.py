@@ -11,8 +11,8 @@ from brundage.scoring.terms import Array, Bag, bag_of_labels, bag_of_words, labe
 from brundage.scoring.traits import author_label, traits
 from brundage.scoring.wording import plain_word_keys
 
-# Two papers whose similarity is above this are too alike for one thread.
-NEAR_IDENTICAL = 0.5
+# Among 1,000 real papers, the few pairs above this were companion papers on one system or study.
+NEAR_IDENTICAL = 0.26
 
 WORD_FIELDS = ("text", "title", "comments")
 FIELDS = (*WORD_FIELDS, "traits", "authors")

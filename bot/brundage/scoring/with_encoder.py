@@ -19,6 +19,7 @@ from brundage.scoring.terms import Array
 Encode = Callable[[Sequence[Paper]], Array | None]
 
 WIDTH = 384
+MOST_LANDMARKS = 1500
 _SHARPNESS = 2
 
 
@@ -84,6 +85,8 @@ class WithEncoder:
 
 def read_with_encoder(arrays: Mapping[str, Array], own: BlendScorer) -> WithEncoder:
     landmarks = checked(arrays, "encoder.landmarks", np.float16, None, WIDTH)
+    if len(landmarks) > MOST_LANDMARKS:
+        raise ValueError("it has too many landmarks")
     pulls = checked(arrays, "encoder.pulls", np.float32, len(landmarks))
     usual, floor, own_weight, bias = checked(arrays, "encoder.weights", np.float32, 4).tolist()
     return WithEncoder(own, landmarks.astype(np.float32), pulls, usual, floor, own_weight, bias)

@@ -15,6 +15,7 @@ from brundage.scoring.terms import Array
 from brundage.scoring.with_encoder import Encode, WithEncoder, read_with_encoder
 from brundage.scoring.wording import reason
 
+MOST_DEPTH = 3
 _PREFIX = "prior/"
 
 
@@ -64,6 +65,11 @@ class WithPrior:
             "prior.kind": text_array(self.prior_kind),
             "prior.weights": np.array([self.own_weight, self.prior_weight, self.bias], np.float32),
         }
+
+
+def depth(scorer: TrainedScorer) -> int:
+    """How many priors lie within one another."""
+    return 1 + depth(scorer.prior) if isinstance(scorer, WithPrior) else 0
 
 
 def given_encoder(scorer: TrainedScorer, encode: Encode) -> TrainedScorer:

@@ -39,17 +39,18 @@ _STEP = re.compile(r"(?<= )\d+(?= or more |\+ )")
 _TRAITS_WORTH_SAYING = ("links its code", "has a project page", "links models or data")
 _MOST_TERMS = 3
 _LONGEST_TERM = 30
-# A feature this much weaker than the paper's strongest is no reason.
-_LEAST_SHARE = 0.15
+# A feature this much weaker than the paper's strongest term is no reason.
+_LEAST_SHARE = 0.3
 
 
 def reason(influences: Sequence[Influence]) -> str:
     """Such as `mentions reasoning and video generation; links its code`."""
-    strongest = max((found.weight for found in influences), default=0)
-    helpful = [found for found in influences if found.weight > _LEAST_SHARE * strongest > 0]
-    terms = _distinct([found.feature for found in helpful if found.field in ("text", "title")])
+    helpful = [found for found in influences if found.weight > 0]
+    words = [f for f in helpful if f.field in ("text", "title") and is_telling(f.feature)]
+    least = _LEAST_SHARE * max((found.weight for found in words), default=0)
+    terms = _distinct([found.feature for found in words if found.weight > least])
     parts = [f"mentions {_listed(terms)}"] if terms else []
-    traits = [found.feature for found in helpful if found.field == "traits"]
+    traits = [f.feature for f in helpful if f.field == "traits" and f.weight > least]
     parts += [trait for trait in traits if trait.startswith(_TRAITS_WORTH_SAYING)][:1]
     if any(found.field == "authors" for found in helpful[:3]):
         parts.append("by authors picked before")
@@ -90,7 +91,7 @@ def _words(term: str) -> list[str]:
 def _distinct(terms: Sequence[str]) -> list[str]:
     """The first few that share no word. A pair takes the place of one of its words."""
     chosen: list[tuple[set[str], str]] = []
-    for term in filter(is_telling, terms):
+    for term in terms:
         stems = {word[:5].removesuffix("s") for word in _words(term)}
         overlapping = [place for place, (other, _) in enumerate(chosen) if other & stems]
         if not overlapping and len(chosen) < _MOST_TERMS:
