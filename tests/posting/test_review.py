@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from brundage.store.picks import picks_of
+from brundage.store.site import withheld_editions
 from tests.posting.helpers import send, states
-from tests.support.editions import DAY, daily_edition, papers_of, queue
+from tests.support.editions import DAY, daily_edition, papers_of, queue, weekly_edition
 
 FIRST, SECOND, THIRD, OTHER = (paper.id for paper in papers_of(number=4))
 
@@ -17,6 +20,11 @@ def under_review(bot):
 def labels(bot):
     with bot.context() as context, context.db.read() as tx:
         return {pick.paper_id: pick.liked for pick in picks_of(tx, "daily-papers")}
+
+
+def withheld(bot):
+    with bot.context() as context, context.db.read() as tx:
+        return withheld_editions(tx)
 
 
 def test_edition_waits_for_approval_however_long(bot):
@@ -61,3 +69,47 @@ def test_one_of_several_must_be_named_and_one_can_be_discarded(bot):
     bot.run("outbox", "approve")
     assert states(bot) == ["dropped"] * 4 + ["sent"] * 4
     assert labels(bot) == {}
+
+
+def test_approval_posts_to_the_channels_that_the_feed_has_by_then(bot, mastodon):
+    under_review(bot).configure(feeds={"main": {"channels": ["console"]}})
+    assert "3/3" in bot.run("outbox", "approve").out
+    assert mastodon.posts == []
+
+
+def test_posts_of_a_discarded_edition_cannot_be_retried(bot):
+    under_review(bot).run("outbox", "drop", "--edition", 1)
+    assert "was not approved" in bot.run("outbox", "retry", 2, expect=2).err
+
+
+@pytest.mark.parametrize("make", [daily_edition, weekly_edition])
+@pytest.mark.parametrize("verdict", [["approve"], ["drop", "--edition", 1]])
+def test_feed_with_no_channels_is_reviewed_for_the_site(bot, make, verdict):
+    bot.configure(feeds={"main": {"review": True, "channels": []}})
+    queue(bot, make())
+    assert withheld(bot) == {1}
+    assert "to no channel, held for approval" in bot.run("outbox", "list").out
+    bot.run("outbox", *verdict)
+    assert withheld(bot) == (set() if verdict == ["approve"] else {1})
+    assert "Nothing is waiting" in bot.run("outbox", "list").out
+
+
+def test_approved_week_skips_a_channel_that_another_feed_served(bot, mastodon):
+    bot.configure(feeds={"other": {"channels": ["net"]}})
+    queue(bot, replace(weekly_edition(), feed="other"))
+    # As `weekly` publishes it: without the channels that are served.
+    bot.configure(feeds={"main": {"review": True, "channels": ["console"]}})
+    queue(bot, weekly_edition())
+    bot.configure(feeds={"main": {"channels": ["console", "net"]}})
+    assert "mamba" in bot.run("outbox", "approve").out
+    assert states(bot) == ["sent"] * 6
+    assert len(mastodon.posts) == 3
+
+
+def test_one_approval_covers_the_copies_of_a_week_that_have_no_channels(bot):
+    bot.configure(feeds={"main": {"review": True}, "other": {"review": True, "channels": []}})
+    queue(bot, weekly_edition())
+    queue(bot, replace(weekly_edition(), feed="other"))
+    assert withheld(bot) == {1, 2}
+    bot.run("outbox", "approve")
+    assert withheld(bot) == set()

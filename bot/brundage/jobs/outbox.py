@@ -12,6 +12,7 @@ from brundage.jobs.deliver import channel_lock
 from brundage.store.channels import channel_state, save_channel_state
 from brundage.store.database import Transaction
 from brundage.store.outbox import OPEN, Post, PostChanged, State, change, edition_labels, find_posts
+from brundage.store.site import NOT_APPROVED
 
 UNSENT = (State.REVIEW, *OPEN, State.REJECTED, State.EXPIRED)
 
@@ -110,6 +111,8 @@ def _editing(
                     f"Post {post.id} awaits approval: run `brundage outbox approve "
                     f"{post.edition_id}`, with --drop and its arXiv id for each paper to leave out."
                 )
+            if post.detail == NOT_APPROVED:
+                raise InputError(f"Post {post.id} cannot be {done}: {NOT_APPROVED}.")
             if post.state not in (*usual, *named_only):
                 raise InputError(f"Post {post.id} was {post.state}, so it cannot be {done}.")
         for name in {post.channel for post in posts if post.state is State.SENDING}:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from brundage.domain import DailyEdition, Entry, Paper, Pick, Verdict
+from brundage.domain import DailyEdition, Edition, Entry, Paper, Pick, Verdict
 from brundage.errors import InputError
 from brundage.jobs.context import Context
 from brundage.jobs.publish import queue_posts
@@ -19,6 +19,7 @@ from brundage.store.editions import (
 from brundage.store.outbox import State, change, delete_unapproved_posts, find_posts
 from brundage.store.papers import get_papers, save_papers
 from brundage.store.picks import save_picks
+from brundage.store.site import NOT_APPROVED
 from brundage.text.mentions import named_ids
 
 
@@ -49,13 +50,8 @@ def review(
             save_picks(tx, curator_of(context, edition), labels)
         if approve:
             mark_approved(tx, stored.id)
-        state = State.PENDING if approve else State.REVIEW
-        if dropped or added:
-            delete_unapproved_posts(tx, stored.id)
-            queue_posts(context, tx, stored.id, edition, state)
-        elif approve:
-            for post in find_posts(tx, edition_id=stored.id):
-                change(tx, post, state=state, due_at=context.clock.now())
+        if approve or dropped or added:
+            _requeue(context, tx, stored.id, edition, State.PENDING if approve else State.REVIEW)
     return replace(stored, edition=edition, awaiting_approval=not approve)
 
 
@@ -72,13 +68,26 @@ def discard(context: Context, edition_id: int) -> int | None:
         mark_approved(tx, edition_id)
         posts = find_posts(tx, edition_id=edition_id)
         for post in posts:
-            change(tx, post, state=State.DROPPED, detail="its edition was not approved")
+            change(tx, post, state=State.DROPPED, detail=NOT_APPROVED)
     return len(posts)
 
 
 def curator_of(context: Context, edition: DailyEdition) -> str:
     """A topic has no curator, so its labels are kept under the feed's name."""
     return edition.feed if context.settings.feed_named(edition.feed)[1].topic else edition.model
+
+
+def _requeue(
+    context: Context, tx: Transaction, edition_id: int, edition: Edition, state: State
+) -> None:
+    """To the feed's channels as they are now, and with the posts' age counted from now."""
+    channels = context.settings.feed_named(edition.feed)[1].channels
+    if not isinstance(edition, DailyEdition):
+        # Any other channel gets the week's buzzwords from another feed.
+        ours = {post.channel for post in find_posts(tx, edition_id=edition_id)}
+        channels = tuple(name for name in channels if name in ours)
+    delete_unapproved_posts(tx, edition_id)
+    queue_posts(context, tx, edition_id, edition, channels, state)
 
 
 def _paper_ids(texts: Sequence[str]) -> list[str]:
