@@ -152,6 +152,26 @@ def test_old_posts_expire_visibly_instead_of_flooding(bot, mastodon):
     assert [starts(thread) for thread in mastodon.threads()] == [WHOLE, WHOLE]
 
 
+@pytest.mark.parametrize(
+    ("weekday", "hours", "days_later", "state"),
+    [
+        ("Friday", 36, 3, "sent"),
+        ("Friday", 36, 4, "expired"),
+        ("Thursday", 36, 4, "expired"),
+        ("Saturday", 36, 2, "sent"),
+        ("Saturday", 2, 1, "expired"),
+    ],
+)
+def test_weekend_does_not_age_a_post(bot, weekday, hours, days_later, state):
+    bot.configure(outbox={"max_age_hours": hours})
+    while f"{bot.clock.now():%A}" != weekday:
+        bot.clock.advance(days=1)
+    queue(bot)
+    bot.clock.advance(days=days_later)
+    send(bot, expect=None)
+    assert states(bot) == [state] * 4
+
+
 def test_hanging_channel_holds_up_no_other(bot, x):
     finished, waited = threading.Event(), []
     with FakeMastodon(bot.clock) as hanging:

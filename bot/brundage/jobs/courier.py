@@ -5,7 +5,6 @@ worker that has died, and its outcome is unknown.
 """
 
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
@@ -123,8 +122,7 @@ class Courier:
             except ChannelError as error:
                 if post.state is not State.RELEASED or isinstance(error, RateLimited):
                     return self._cannot_tell(thread, post, error)
-        max_age = timedelta(hours=self.context.settings.outbox.max_age_hours)
-        if post.due_at < self.context.clock.now() - max_age:
+        if self.context.settings.outbox.expiry(post.due_at) < self.context.clock.now():
             return False
         if (paper := thread.messages[post.position].paper) and paper.withdrawn:
             self._set(thread, post, state=State.SKIPPED, detail="the paper was withdrawn")

@@ -5,7 +5,6 @@ import threading
 import time
 from contextlib import closing, suppress
 from dataclasses import replace
-from datetime import timedelta
 
 from brundage.channels.base import Channel, ChannelError, Paused, RateLimited, RepliesRefused
 from brundage.errors import BrundageError, Interrupted
@@ -168,10 +167,11 @@ class _Pass(threading.Thread):
 
     def _expire(self, *states: State) -> list[Post]:
         """Returns the open posts that remain."""
-        hours = self.context.settings.outbox.max_age_hours
-        oldest = self.context.clock.now() - timedelta(hours=hours)
-        waiting = self._open_posts()
-        stale = [post for post in waiting if post.state in states and post.due_at < oldest]
+        outbox, now = self.context.settings.outbox, self.context.clock.now()
+        hours, waiting = outbox.max_age_hours, self._open_posts()
+        stale = [
+            post for post in waiting if post.state in states and outbox.expiry(post.due_at) < now
+        ]
         for post in stale:
             detail = f"not sent within {hours:g} hours" + (post.detail and f"; {post.detail}")
             with suppress(PostChanged), self.context.db.write() as tx:
