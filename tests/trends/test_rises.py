@@ -77,6 +77,16 @@ def test_a_fashion_in_wording_is_no_trend(bot, titles):
     assert rising(bot, titles.plant("Towards", {LAST: 30}).plant("via a", {LAST: 30})) == []
 
 
+@pytest.mark.parametrize(
+    ("word", "company", "is_told"),
+    [("Filter", "", False), ("Filter", ": Kalman", True), ("LoRA", "", True)],
+)
+def test_an_old_plain_word_rises_only_with_a_theme(bot, titles, word, company, is_told):
+    titles.plant(word, dict.fromkeys(range(LAST), 4)).plant(word, {LAST: 18})
+    titles.plant(word + company, {LAST: 8}).plant("Kalman", dict.fromkeys(range(LAST), 8))
+    assert rising(bot, titles) == [word] * is_told
+
+
 def test_the_strongest_comes_first(bot, titles):
     titles.plant("Mamba", {LAST: 15}).plant("Jamba", {LAST: 30})
     assert rising(bot, titles) == ["Jamba", "Mamba"]
@@ -104,6 +114,20 @@ def test_one_groups_series_is_no_trend(bot, titles):
 
 def test_a_contests_entries_are_no_trend(bot, titles):
     assert rising(bot, titles.plant("at SemEval-2025 Task 9: Sarcasm", {LAST: 30})) == []
+
+
+@pytest.mark.parametrize(
+    ("abstract", "told"),
+    [
+        ("Our entry to the ISIC 2025 challenge.", []),
+        ("We came third in the Melanoma Challenge.", []),
+        ("This is a hard challenge. Competition among cells is why.", ["Skin Lesion"]),
+    ],
+)
+def test_a_contest_may_be_named_only_in_the_abstracts(bot, titles, abstract, told):
+    titles.plant("Skin Lesion", {LAST: 20})
+    titles.papers[-10:] = [replace(paper, abstract=abstract) for paper in titles.papers[-10:]]
+    assert rising(bot, titles) == told
 
 
 def test_a_deadlines_flood_hides_no_rise_and_causes_none(bot, titles):

@@ -41,6 +41,11 @@ def is_empty_talk(term: Term) -> bool:
     return all(word in EMPTY_WORDS or word.isdecimal() for word in term)
 
 
+def is_spelt_as_a_name(word: str) -> bool:
+    """`CLIP`, `LoRA` and `3D`, but not `Filter` or `Pre-Training`."""
+    return bool(re.search(r"\w[A-Z]|\d", word))
+
+
 def has_loose_end(term: Term, titles: Sequence[str]) -> bool:
     """`transformers for` and `based on diffusion`, but not `in-context` or `virtual try-on`."""
     if _LINKS.isdisjoint((term[0], term[-1])):

@@ -7,6 +7,10 @@ from collections.abc import Sequence
 from brundage.domain import Paper
 
 _CONTEST = re.compile(r"\b(shared[ -]task|challenge|competition|workshop|proceedings)\b", re.I)
+# Every other abstract speaks of a challenge; only an event has a capital or a year.
+_NAMED_CONTEST = re.compile(
+    r"\w (?:Challenge|Competition|Shared Task)\b|\b20\d\d (?:challenge|competition|shared task)\b"
+)
 _YEAR = re.compile(r"(?:(?<!\d)20|(?<=[A-Z]{3})['’]?)(\d\d)(?!\w)")  # NTIRE 2021, WMT22
 _CONTEST_SHARE = 0.3
 # Among hundreds of papers, two by a Wei Wang are not a series.
@@ -34,7 +38,11 @@ def sequels(papers: Sequence[Paper]) -> list[int]:
 
 def _names_an_event(paper: Paper) -> bool:
     years = {2000 + int(year) for year in _YEAR.findall(paper.title)}
-    return bool(years & {paper.day.year, paper.day.year + 1} or _CONTEST.search(paper.title))
+    return bool(
+        years & {paper.day.year, paper.day.year + 1}
+        or _CONTEST.search(paper.title)
+        or _NAMED_CONTEST.search(paper.abstract)
+    )
 
 
 def _name(author: str) -> str:

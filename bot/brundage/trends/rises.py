@@ -10,7 +10,14 @@ import numpy as np
 
 from brundage.domain import Paper, Rise, WeeklyEdition
 from brundage.trends.evidence import FEWEST_TITLES, Counts, Evidence
-from brundage.trends.grammar import contains, has_loose_end, is_empty_talk, leads_on
+from brundage.trends.grammar import (
+    EMPTY_WORDS,
+    contains,
+    has_loose_end,
+    is_empty_talk,
+    is_spelt_as_a_name,
+    leads_on,
+)
 from brundage.trends.history import PAST_WEEKS, History
 from brundage.trends.independence import is_contest, sequels
 from brundage.trends.index import Numbers, key_of, term_with_key
@@ -28,6 +35,7 @@ _STRENGTH_OF_ITS_OWN = 3.0
 _FEWEST_IN_A_BURST = 10
 _STRENGTH_OF_A_WORD = 6.5
 _STRENGTH_BEYOND_DOUBT = 10.0
+_SHARE_OF_A_THEME = 0.3
 _FURTHER_CLIMB = 1.5
 
 
@@ -117,7 +125,19 @@ class _Editor:
         if len(candidate.term) > 1 or evidence.strength >= _STRENGTH_BEYOND_DOUBT:
             return True
         # Plain words such as `hybrid` drift in and out of fashion.
-        return evidence.strength >= _STRENGTH_OF_A_WORD and evidence.count >= 2 * evidence.usual
+        if evidence.strength < _STRENGTH_OF_A_WORD or evidence.count < 2 * evidence.usual:
+            return False
+        return not _is_plain_word(candidate) or self._has_a_theme(candidate)
+
+    def _has_a_theme(self, candidate: _Candidate) -> bool:
+        """Whether its titles are about one thing, as those with `filter` or `positive` are not."""
+        titles, weeks = candidate.titles, candidate.evidence.weeks
+        others = Counter(word for title in titles for word in set(term_of(title)) - EMPTY_WORDS)
+        return any(
+            number / len(titles) >= 2 * self._counts.share(key_of((word,)), 0, weeks)
+            for word, number in others.items()
+            if number >= _SHARE_OF_A_THEME * len(titles) and word not in candidate.term
+        )
 
     def _is_news(self, candidate: _Candidate, chosen: Sequence[_Candidate]) -> bool:
         evidence = candidate.evidence
@@ -213,6 +233,13 @@ class _Editor:
             ),
         )
         return tuple(ranked[:_EXAMPLES])
+
+
+def _is_plain_word(candidate: _Candidate) -> bool:
+    """Neither new to titles, nor spelt as a name such as `CLIP` or `3D`."""
+    evidence = candidate.evidence
+    is_new = 2 * evidence.count >= len(evidence.titles) and evidence.count >= 4 * evidence.usual
+    return not is_new and not is_spelt_as_a_name(spelling(candidate.term, candidate.titles))
 
 
 def _is_shared_word(broad: _Candidate, candidates: Sequence[_Candidate]) -> bool:
