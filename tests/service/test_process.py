@@ -115,7 +115,7 @@ def test_a_child_that_is_killed_is_reported_and_one_that_hangs_holds_up_no_stop(
         service.wait_until(hangs[0].reached.is_set)
         service.children()[0].kill()
         service.wait_until(hangs[1].reached.is_set)
-        assert "for want of memory" in service.get("/healthz").text
+        assert "for want of memory" in bot.run("status").out
         children = service.children()
         assert service.stop() == 0
     assert not any(child.is_running() for child in children)

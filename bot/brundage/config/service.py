@@ -20,6 +20,11 @@ class ServiceSettings(Section):
         "127.0.0.1", description="The address to listen on. 0.0.0.0 lets other machines in."
     )
     port: int = Field(8080, ge=0, le=65535, description="The port to listen on. PORT also sets it.")
+    show_private: bool = Field(
+        False,
+        description="Let /healthz and /metrics show private feeds, email channels and the jobs' "
+        "errors, as `status` does. Only for a port that no stranger can reach.",
+    )
     timezone: str = Field(
         "America/New_York", description="The time zone of the times below. The default is arXiv's."
     )

@@ -44,11 +44,15 @@ class Condition(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """`subject` is what it is about, such as "arXiv" or "channel fedi". Alerts go by subject."""
+    """Alerts go by `subject`, such as "arXiv" or "held posts on fedi".
+
+    `about` is the feed, curator or channel that it names, if any, such as "channel fedi".
+    """
 
     condition: Condition
     subject: str
     message: str
+    about: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The channels' part of the status."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 from brundage.jobs.context import Context
@@ -23,8 +24,11 @@ def channel_status(context: Context) -> tuple[list[ChannelFacts], list[Finding]]
         lost = find_posts(tx, states=(State.REJECTED, State.EXPIRED), limit=_MOST_LOSSES_READ)
     findings: list[Finding] = []
     for name, summary in summaries.items():
-        findings += _delivery_findings(context, name, summary)
-        findings += _loss_findings(context, name, [post for post in lost if post.channel == name])
+        found = (
+            *_delivery_findings(context, name, summary),
+            *_loss_findings(context, name, [post for post in lost if post.channel == name]),
+        )
+        findings += (replace(finding, about=f"channel {name}") for finding in found)
     return [_facts(name, summary) for name, summary in summaries.items()], findings
 
 

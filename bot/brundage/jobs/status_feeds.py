@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from math import sqrt
 
@@ -35,8 +36,8 @@ def feed_status(context: Context) -> FeedStatus:
     for name in context.settings.feeds:
         recent, earlier = _tallies(context, name)
         facts.append(_facts(context, name, recent))
-        findings += _sinking(context, name, recent, earlier)
-        findings += _awaiting_approval(context, name)
+        found = (*_sinking(context, name, recent, earlier), *_awaiting_approval(context, name))
+        findings += (replace(finding, about=f"feed {name}") for finding in found)
     return facts, findings
 
 
@@ -108,7 +109,8 @@ def _silent_curators(context: Context) -> Iterator[Finding]:
                 f"Curator {name} has been silent since {since}, so its model learns nothing new. "
                 "Check `brundage picks sync`, or follow someone else."
             )
-            yield Finding(Condition.CURATOR_SILENT, f"curator {name}", message)
+            subject = f"curator {name}"
+            yield Finding(Condition.CURATOR_SILENT, subject, message, about=subject)
 
 
 def _awaiting_approval(context: Context, name: str) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from brundage.jobs.presence import note_service_alive
 from brundage.jobs.report import Condition, Finding, Report
 from brundage.jobs.status import status_report
 from brundage.jobs.status_feeds import FeedStatus, feed_status
+from brundage.jobs.status_public import public_report
 from brundage.store.overview import contents_stamp
 from brundage.store.state import runs
 
@@ -39,7 +40,7 @@ class Watch:
         with self._lock:
             now = self._context.clock.now()
             if self._report is None or abs(now - self._report.time) >= _FRESH_FOR:
-                self._report = self._public_report()
+                self._report = self._report_for_the_port()
             return self._report
 
     def keep(self) -> None:
@@ -59,10 +60,11 @@ class Watch:
             if not (reached_all and told):
                 self._next_alerts_at = now + _REST_AFTER_FAILED_ALERT
 
-    def _public_report(self) -> Report:
+    def _report_for_the_port(self) -> Report:
         if not self._database_error:  # On a full disk, reading alone would find nothing wrong.
             with suppress(StoreError):
-                return self._status()
+                report, settings = self._status(), self._context.settings
+                return report if settings.service.show_private else public_report(report, settings)
         # The cause names the database's host and user, which is not for whoever can reach the port.
         finding = _unusable("The database cannot be used. The log says why.")
         return Report(self._context.clock.now(), [finding])
