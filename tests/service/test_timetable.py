@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from brundage.errors import Interrupted, StoreError
-from brundage.jobs import timetable
+from brundage.jobs import scheduled, timetable
 from brundage.jobs.scheduled import DONE, outcome_of, perform, site_folder
 from brundage.store.editions import find_editions
 from tests.support.fake_arxiv import EASTERN
@@ -144,6 +144,36 @@ def test_the_outbox_is_retried_ever_less_often_and_arxiv_is_left_alone(bot, arxi
         assert gaps[0] < gaps[-1]
         assert len(service.starts_of("daily")) == 1
     assert [len(thread) for thread in mastodon.threads()] == [4]
+
+
+def test_no_retry_runs_beside_retraining(bot, arxiv, mastodon, monkeypatch):
+    monkeypatch.setattr(scheduled, "retrain_is_due", lambda _: True)
+    mastodon.faults.append(Reply(status=503))
+
+    def retry_meanwhile(context, job):
+        if job == "retrain":
+            service.worker.run_outbox()
+        return perform(context, job) if job in ("daily", "deliver") else DONE
+
+    with Service(bot, retry_meanwhile) as service:
+        service.worker.run_jobs()
+        assert service.starts_of("retrain")
+        assert not service.starts_of("deliver")
+        service.worker.run_outbox()
+    assert len(mastodon.posts) == 4
+
+
+def test_a_failed_retry_is_no_trouble_once_its_posts_are_out(bot, arxiv, mastodon, inbox):
+    mastodon.faults.append(Reply(status=503))
+    killed = timetable.Outcome("failed", "Its process was killed.")
+    with Service(bot, lambda c, job: killed if job == "deliver" else perform(c, job)) as service:
+        service.tick()
+        bot.run("outbox", "send")
+        service.tick()
+    assert inbox.titles == [
+        "trouble with the deliver job",
+        "the trouble with the deliver job is over",
+    ]
 
 
 @pytest.mark.parametrize("review", [False, True])

@@ -33,9 +33,12 @@ def status_report(context: Context, feeds: FeedStatus | None = None) -> Report:
     jobs = _job_facts(context, arxiv, service)
     channels, channel_findings = channel_status(context)
     feed_facts, feed_findings = feeds or feed_status(context)
+    # Once the outbox is empty no retry runs, so nothing would ever clear a failed one.
+    is_waiting = any(channel.pending or channel.held for channel in channels)
+    needed = [job for job in jobs if is_waiting or job.name != Job.DELIVER]
     findings = [
         *_arxiv_findings(context, arxiv),
-        *(finding for job in jobs for finding in _job_findings(context, job, service)),
+        *(finding for job in needed for finding in _job_findings(context, job, service)),
         *channel_findings,
         *feed_findings,
     ]

@@ -1,6 +1,7 @@
 """Running what is due. It keeps no plan of its own: every pass asks the database afresh."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -20,6 +21,8 @@ log = logging.getLogger(__name__)
 Perform = Callable[[Context, Job], Outcome]
 
 _REST_AFTER_FAILURE = timedelta(minutes=1)
+# Long enough for the other lane to find that it has nothing to do.
+_GLANCE_SECONDS = 0.3
 
 
 class Worker:
@@ -31,6 +34,8 @@ class Worker:
         self._resting_until: dict[Job, datetime] = {}
         self._retries = Retries(context)
         self._site_made_from: object = None
+        # Retraining takes all the memory that a small server has, so no retry runs beside it.
+        self._spare_memory = threading.Lock()
 
     @property
     def site_is_ready(self) -> bool:
@@ -41,13 +46,28 @@ class Worker:
         for job in (Job.SITE, Job.DAILY, Job.WEEKLY, Job.SITE, Job.SYNC, Job.RETRAIN):
             if self._may_start(job):
                 with self._contained(job):
-                    self._refresh_site() if job is Job.SITE else self._run_if_due(job)
+                    if job is Job.SITE:
+                        self._refresh_site()
+                    elif job is Job.RETRAIN:
+                        self._with_spare_memory(lambda: self._run_if_due(Job.RETRAIN))
+                    else:
+                        self._run_if_due(job)
 
     def run_outbox(self) -> None:
         if self._may_start(Job.DELIVER):
             with self._contained(Job.DELIVER):
-                if self._retries.take_turn():
-                    self._run(Job.DELIVER)
+                self._with_spare_memory(self._retry_if_due)
+
+    def _with_spare_memory(self, work: Callable[[], None]) -> None:
+        if self._spare_memory.acquire(timeout=_GLANCE_SECONDS):
+            try:
+                work()
+            finally:
+                self._spare_memory.release()
+
+    def _retry_if_due(self) -> None:
+        if self._retries.take_turn():
+            self._run(Job.DELIVER)
 
     def _run_if_due(self, job: Job) -> None:
         context = self._context
