@@ -55,6 +55,12 @@ def counts(row):
     return [point["count"] for point in row["curve"]]
 
 
+def test_the_first_half_of_many_compounds_is_no_term(bot):
+    grown = {"Self-Supervised": 60, "Self-Attention": 50, "Mamba-Based": 40}
+    bot.store([*year_of(2020, {"Kernels": 300}), *year_of(2021, {"Kernels": 300, **grown})])
+    assert names(ask(bot)) == ["Self-Supervised", "Self-Attention", "Mamba"]
+
+
 def test_growth_in_count_and_in_share(any_bot, papers):
     any_bot.store(papers)
     by_count, by_share = ask(any_bot, "--by", "count"), ask(any_bot, "--by", "share")

@@ -15,7 +15,7 @@ from brundage.store.terms import Field, blocks_between, texts_of
 from brundage.text.categories import canonical_category
 from brundage.text.cleaning import one_line
 from brundage.trends.census import Census, take_census
-from brundage.trends.grammar import EMPTY_WORDS, contains, has_loose_end, is_empty_talk
+from brundage.trends.grammar import EMPTY_WORDS, contains, has_loose_end, is_a_prefix, is_empty_talk
 from brundage.trends.index import Keys, Numbers, key_of, term_with_key
 from brundage.trends.measures import pairs_compared, ranking, score_change, score_typical
 from brundage.trends.periods import Period, periods_of
@@ -105,7 +105,7 @@ class _Inquiry:
         for number, row in self._ranked(census.terms, census.papers):
             texts = self._texts(census, number)
             term = term_with_key(int(keys[number]), texts[0]) if texts else None
-            if term and not is_empty_talk(term) and not has_loose_end(term, texts):
+            if term and not _is_a_scrap(term, texts):
                 named[term] = replace(row, name=spelling(term, texts))
             if len(named) == 3 * self.question.top + 10:
                 break
@@ -191,6 +191,10 @@ def _subject_or_term(name: str, of: Of) -> str | Term:
     if not 0 < len(term := term_of(name)) <= LONGEST_TERM:
         raise InputError(f"{name[:60]!r} is not a term: give one to {LONGEST_TERM} words.")
     return term
+
+
+def _is_a_scrap(term: Term, texts: Sequence[str]) -> bool:
+    return is_empty_talk(term) or has_loose_end(term, texts) or is_a_prefix(term, texts)
 
 
 def _is_part_of_a_name(term: Term, rows: dict[Term, Row]) -> bool:

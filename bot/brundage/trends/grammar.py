@@ -34,6 +34,7 @@ _FILLERS = frozenset(
     )
 )
 EMPTY_WORDS = _LINKS | _FILLERS
+_SHARE_OF_A_PREFIX = 0.8
 
 
 def is_empty_talk(term: Term) -> bool:
@@ -44,6 +45,14 @@ def is_empty_talk(term: Term) -> bool:
 def is_spelt_as_a_name(word: str) -> bool:
     """`CLIP`, `LoRA` and `3D`, but not `Filter` or `Pre-Training`."""
     return bool(re.search(r"\w[A-Z]|\d", word))
+
+
+def is_a_prefix(term: Term, titles: Sequence[str]) -> bool:
+    """`self` and `cross`, which titles hardly use but to start a compound."""
+    compound = re.compile(rf"\b{re.escape(term[0])}-(\w+)", re.IGNORECASE)
+    endings = [term_of(found[1]) for found in map(compound.search, titles) if found]
+    bound = sum(not is_empty_talk(ending) for ending in endings)
+    return len(term) == 1 and bound >= _SHARE_OF_A_PREFIX * len(titles)
 
 
 def has_loose_end(term: Term, titles: Sequence[str]) -> bool:
