@@ -7,7 +7,9 @@ from datetime import date, timedelta
 import pytest
 
 from brundage.errors import InputError
+from brundage.scoring.batch import Batch
 from brundage.scoring.coverage import covered_days
+from brundage.scoring.scorer import log_odds
 from tests.models.examples import auc, examples_of, trained
 from tests.support.curated import DAYS, is_picked, papers_of
 from tests.support.papers import generate_papers, weekdays
@@ -81,8 +83,7 @@ def test_old_picks_beside_many_recent_papers_do_not_teach_that_old_is_good(kind)
     on_topic = [paper for paper in old + new if paper.categories == ("cs.CL",)]
     picks = {*random.Random(0).sample(on_topic[:40], 15), *on_topic[-200::40]}
     model = trained(examples_of(old + new, picks.__contains__), kind)
-    unseen = dated(DAYS[20:21], 200, "recurrent lstm", 3) + dated(
-        DAYS[21:22], 200, "agentic rlvr", 4
-    )
-    assert auc(model, unseen, lambda paper: "lstm" in paper.abstract) < 0.62
-    assert auc(model, unseen, lambda paper: paper.categories == ("cs.CL",)) > 0.95
+    as_old, as_new = (dated(DAYS[20:21], 200, era, 3) for era in ("recurrent lstm", "agentic rlvr"))
+    then, now = (log_odds(model.scorer.scores(Batch(papers))) for papers in (as_old, as_new))
+    assert abs(then - now).mean() < 0.15 * now.std()
+    assert auc(model, as_new, lambda paper: paper.categories == ("cs.CL",)) > 0.95

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -20,8 +21,8 @@ from tests.support.papers import generate_papers
 EARLIER, LATER = papers_of(EARLIER_DAYS), papers_of(LATER_DAYS)
 
 
-def by_lot(paper):
-    return random.Random(f"lot {paper.id}").random() < 0.2
+def by_lot(paper, seed="lot"):
+    return random.Random(f"{seed} {paper.id}").random() < 0.2
 
 
 def in_teams(papers):
@@ -44,9 +45,15 @@ def test_a_taste_is_learnt_and_scores_are_probabilities(kind, most_papers):
 
 
 def test_shuffled_labels_score_at_chance():
-    model = trained(examples_of(in_teams(EARLIER), by_lot))
-    assert auc(model, in_teams(LATER), by_lot) == pytest.approx(0.5, abs=0.08)
-    assert model.card.validation.average_precision < 1.5 * model.card.validation.chance
+    def figures(seed):
+        picked = partial(by_lot, seed=seed)
+        model = trained(examples_of(in_teams(EARLIER), picked))
+        claimed = model.card.validation
+        return auc(model, in_teams(LATER), picked), claimed.average_precision / claimed.chance
+
+    later_auc, claimed_lift = np.mean([figures(seed) for seed in range(4)], 0)
+    assert later_auc == pytest.approx(0.5, abs=0.06)
+    assert claimed_lift < 1.3
 
 
 def test_authors_are_learnt_unless_they_are_turned_off():
