@@ -167,9 +167,10 @@ def test_a_backup_of_the_dullest_rows_is_not_taken_for_a_bomb(bot, tmp_path):
     Bot(tmp_path / "new").run("restore", tmp_path / "backup.zip")
 
 
-def test_a_backup_is_private_and_named_after_the_time(original, tmp_path):
-    original.run("backup", tmp_path)
-    (file,) = tmp_path.iterdir()
+@pytest.mark.parametrize("folder", ["", "/new/"])
+def test_a_backup_is_private_and_named_after_the_time(original, tmp_path, folder):
+    original.run("backup", f"{tmp_path}{folder}")
+    (file,) = (tmp_path / folder.strip("/")).iterdir()
     assert file.name == "brundage-20260303-120000.zip"
     assert file.stat().st_mode & 0o077 == 0
 
@@ -193,6 +194,7 @@ def with_full_disk(bot, *arguments, room):
     return done.stderr
 
 
+@pytest.mark.slow
 def test_a_full_disk_harms_neither_the_older_backup_nor_the_database(bot, tmp_path):
     fill(bot, papers_a_day=600)
     file = tmp_path / "backups" / "backup.zip"

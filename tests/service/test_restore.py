@@ -44,7 +44,13 @@ def test_every_row_but_the_logins_goes_to_postgres_and_back(bot, arxiv, postgres
     assert not [secret for secret in (*tokens, bluesky.settings["password"]) if secret in contents]
 
 
-@pytest.fixture(params=[FakeMastodon, FakeBluesky, FakeX])
+@pytest.fixture(
+    params=[
+        FakeMastodon,
+        pytest.param(FakeBluesky, marks=pytest.mark.slow),
+        pytest.param(FakeX, marks=pytest.mark.slow),
+    ]
+)
 def network(request, bot):
     with request.param(bot.clock) as fake:
         bot.configure(channels={"out": fake.settings}, feeds={"main": {"channels": ["out"]}})

@@ -14,13 +14,13 @@ app = typer.Typer()
 def backup(
     ctx: typer.Context,
     file: Annotated[
-        Path,
+        str,  # A Path would lose the slash that marks a folder.
         typer.Argument(
             metavar="[FILE]",
             show_default=False,
             help="The file to write. In a folder, or here if left out, it is named after the time.",
         ),
-    ] = Path(),
+    ] = ".",
 ) -> None:
     """Save papers, picks, models and posting history, but no credentials, in one file.
 

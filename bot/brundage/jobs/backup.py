@@ -23,9 +23,9 @@ from brundage.text.cleaning import counted
 _HEADLINE_TABLES = {"papers": "paper", "picks": "pick", "editions": "edition"}
 
 
-def back_up(context: Context, path: Path) -> str:
-    now = context.clock.now()
-    if path.is_dir():
+def back_up(context: Context, target: str) -> str:
+    now, path = context.clock.now(), Path(target)
+    if target.endswith("/") or path.is_dir():
         path /= f"brundage-{now:%Y%m%d-%H%M%S}.zip"
     if path.exists():
         _require_replaceable(context.db, path)
