@@ -35,3 +35,8 @@ def test_x_bill_is_forecast(bot, arxiv, x):
     assert "about $3.99 a month, against a cap of $10.00" in bot.run("doctor").out
     connect(bot, net={"links": True})
     assert "warning channel net: full threads will cost about $48.08" in bot.run("doctor").out
+
+
+def test_x_bill_covers_every_channel_of_the_app(bot, arxiv, x):
+    connect(bot, net={}, twin=x.settings)
+    assert "about $7.97 a month" in bot.run("doctor").out

@@ -1,15 +1,17 @@
 """What is particular to one network."""
 
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from brundage.channels.http import Failure, classify
 from brundage.jobs.accounts import MonthlyBudget
-from tests.posting.helpers import WHOLE, connect, send, starts, states
+from brundage.store.channels import mark_restored
+from tests.posting.helpers import WHOLE, connect, reinstalled, send, starts, states
 from tests.support.editions import DAY, chart, daily_edition, queue, weekly_edition
 from tests.support.fake_network import json_reply
-from tests.support.fake_x import problem
+from tests.support.fake_x import FakeX, problem
 from tests.support.papers import make_paper
 
 NOW = datetime(2026, 3, 3, tzinfo=UTC)
@@ -75,6 +77,54 @@ def test_x_stops_at_the_cap_until_next_month(bot, x):
     assert len(x.posts) == 2
     assert x.billed <= 0.05
     bot.clock.advance(days=30)
+    send(bot)
+    assert starts(*x.threads()) == WHOLE
+
+
+@pytest.mark.parametrize(("api_key", "shared"), [(None, True), ("another-app", False)])
+def test_x_channels_of_one_app_share_the_cap(any_bot, api_key, shared):
+    with FakeX(any_bot.clock) as x:
+        twin = x.settings | {"api_key": api_key or x.settings["api_key"]}
+        any_bot.configure(channels={"twin": twin})
+        connect(any_bot, net=x.settings)
+        with any_bot.context() as context:
+            MonthlyBudget(context, "twin", 10).charge(9.995)
+        queue(any_bot)
+        assert ("spending cap" in send(any_bot, expect=None).err) == shared
+        assert len(x.posts) == (0 if shared else 4)
+
+
+def test_x_channel_keeps_its_count_under_a_new_name(bot, x):
+    with bot.context() as context:
+        MonthlyBudget(context, "net", 10).charge(10)
+    del bot.config["channels"]
+    connect(bot, renamed=x.settings)
+    queue(bot)
+    assert "spending cap" in send(bot, expect=1).err
+
+
+def test_x_posts_made_since_a_backup_are_booked_once_after_the_restore(bot, x):
+    connect(bot, net={"links": True, "read_price": 0, "user_read_price": 0})
+    queue(bot)
+    send(bot)
+    shutil.copytree(bot.folder / "data", bot.folder / "again/data")
+    next_day(bot)
+    send(bot)
+    restored = reinstalled(bot)
+    with restored.context() as context, context.db.write() as tx:
+        mark_restored(tx, bot.clock.now())
+    for edition in (daily_edition(day=DAY.replace(day=4)), weekly_edition()):
+        bot.clock.advance(minutes=1)
+        queue(restored, edition)
+        send(restored)
+    assert len(x.posts) == 11
+    assert booked(restored) == pytest.approx(3 * 0.015 + 8 * 0.2)
+
+
+def test_x_account_that_cannot_be_looked_up_is_known_by_its_token(bot, x):
+    x.me = x.not_found
+    x.faults.extend([None, "lost reply"])
+    queue(bot)
     send(bot)
     assert starts(*x.threads()) == WHOLE
 

@@ -2,7 +2,7 @@
 
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol
@@ -90,6 +90,9 @@ class Budget(Protocol):
 
     def refund(self, dollars: float) -> None: ...
 
+    def record(self, dollars: float, at: datetime) -> None:
+        """Book what was spent already, whatever the cap."""
+
 
 class Channel(ABC):
     """Making one reaches no server. Each method raises only `ChannelError`s."""
@@ -118,6 +121,9 @@ class Channel(ABC):
     def is_unused(self) -> bool:
         """Whether the account is known to have no posts, though its history cannot be read."""
         return False
+
+    def account_for(self, posts: Sequence[Seen]) -> None:  # noqa: B027
+        """Book the cost of posts that went out from a database that is lost."""
 
     def find(self, key: str) -> str | None:
         """The id of the post that was sent with this key."""

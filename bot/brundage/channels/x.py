@@ -2,7 +2,7 @@
 
 import html
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
@@ -83,17 +83,18 @@ class XChannel(Channel):
             return str(answer["data"]["id"])
 
     def history(self, since: datetime, after_id: str | None) -> Iterator[Seen]:
-        user_id = self.logins.load().get("id") or self._me()["id"]
+        user_id = self._user_id()
         size, token = _FIRST_PAGE, None
         while True:
             with self._asking(size * self.settings.read_price):
                 tweets, token = self._page(user_id, after_id, size, token)
                 self.budget.refund((size - len(tweets)) * self.settings.read_price)
-                for tweet in tweets:
-                    if str(tweet["id"]) == after_id:
+                posts = [_seen(tweet) for tweet in tweets]
+                for post in posts:
+                    if post.id == after_id:
                         return
-                    yield _seen(tweet)
-                if not token or any(_is_before(tweet, since) for tweet in tweets):
+                    yield post
+                if not token or any(post.at and post.at < since for post in posts):
                     return
             size = _LATER_PAGES
 
@@ -102,8 +103,22 @@ class XChannel(Channel):
             return bool(self._me().get("public_metrics", {}).get("tweet_count") == 0)
         return False
 
+    def account_for(self, posts: Sequence[Seen]) -> None:
+        for post in posts:
+            if post.at:
+                self.budget.record(post_price(self.settings, post.text), post.at)
+
     def close(self) -> None:
         self.session.close()
+
+    def _user_id(self) -> str:
+        try:
+            return str(self.logins.load().get("id") or self._me()["id"])
+        except Unreadable:
+            # An OAuth 1.0a token starts with its user's id.
+            if (user_id := self.api.access_token.partition("-")[0]).isdecimal():
+                return str(user_id)
+            raise
 
     def _me(self) -> Any:
         with self._asking(self.settings.user_read_price):
@@ -186,14 +201,11 @@ def post_price(settings: XSettings, text: str) -> float:
     return settings.link_post_price if LINK.search(text) else settings.post_price
 
 
-def _is_before(tweet: Any, moment: datetime) -> bool:
-    return "created_at" in tweet and datetime.fromisoformat(tweet["created_at"]) < moment
-
-
 def _seen(tweet: Any) -> Seen:
     text = html.unescape(tweet["text"])
     for link in tweet.get("entities", {}).get("urls", []):
         text = text.replace(link["url"], link.get("expanded_url") or "")
     references = {each["type"]: str(each["id"]) for each in tweet.get("referenced_tweets") or []}
     own_words = "" if "retweeted" in references else text
-    return Seen(str(tweet["id"]), references.get("replied_to"), own_words)
+    at = datetime.fromisoformat(tweet["created_at"]) if "created_at" in tweet else None
+    return Seen(str(tweet["id"]), references.get("replied_to"), own_words, at)

@@ -86,7 +86,9 @@ class XSettings(_Channel):
     )
     layout: Layout = "thread"
     monthly_cap: Dollars = Field(
-        10, description="The most dollars to spend in a calendar month (UTC), reads included."
+        10,
+        description="The most dollars to spend in a calendar month (UTC), with reads and the "
+        "app's other channels included.",
     )
     post_price: Dollars = Field(0.015, description="Dollars for a post without a link.")
     link_post_price: Dollars = Field(0.2, description="Dollars for a post with a link.")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from brundage.editorial.compose import Message
 from brundage.text.lengths import LINK
@@ -16,6 +17,7 @@ class Seen:
     id: str
     parent_id: str | None
     text: str
+    at: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from pydantic import SecretStr
@@ -15,8 +16,10 @@ from brundage.config.channels import (
     MastodonSettings,
     XSettings,
 )
+from brundage.config.settings import Settings
 from brundage.jobs.context import Context
-from brundage.store.channels import load_login, save_login, spend, spent
+from brundage.store.channels import book, load_login, save_login, spenders, spent
+from brundage.store.database import Transaction, take_turns
 
 
 def open_channel(context: Context, name: str) -> Channel:
@@ -69,31 +72,53 @@ class StoredLogins:
 
 
 class MonthlyBudget:
-    """The spending cap of one X channel, shared by all workers and by reads for curators."""
+    """The spending cap of an X channel, shared by all workers and by reads for curators.
+
+    X bills an app, so the app's other channels count too, as does one that was renamed or removed.
+    """
 
     def __init__(self, context: Context, channel: str, cap: float) -> None:
         self.context, self.channel, self.cap = context, channel, cap
-        self._month_charged = self._month()
+        self._charged_at = context.clock.now()
+        apps = x_apps(context.settings)
+        self._of_other_apps = {name for name, app in apps.items() if app != apps[channel]}
 
     def spent(self) -> float:
         with self.context.db.read() as tx:
-            return spent(tx, self.channel, self._month())
+            return self._spent(tx, _month(self.context.clock.now()))
 
     def charge(self, dollars: float) -> None:
-        self._month_charged = self._month()
-        if not self._book(dollars):
-            raise Paused(
-                f"the monthly spending cap of ${self.cap:.2f} is reached (${self.spent():.2f} "
-                f"spent); raise channels.{self.channel}.monthly_cap, or wait for next month"
-            )
+        self._charged_at = self.context.clock.now()
+        with self.context.db.write() as tx:
+            take_turns(tx, "spending")
+            so_far = self._spent(tx, _month(self._charged_at))
+            if dollars and round(so_far + dollars, 6) > self.cap:
+                raise Paused(
+                    f"the monthly spending cap of ${self.cap:.2f} is reached (${so_far:.2f} "
+                    f"spent); raise channels.{self.channel}.monthly_cap, or wait for next month"
+                )
+            book(tx, self.channel, _month(self._charged_at), dollars)
 
     def refund(self, dollars: float) -> None:
         if dollars > 0:
-            self._book(-dollars)
+            self.record(-dollars, self._charged_at)
 
-    def _book(self, dollars: float) -> bool:
+    def record(self, dollars: float, at: datetime) -> None:
         with self.context.db.write() as tx:
-            return spend(tx, self.channel, self._month_charged, dollars, self.cap)
+            book(tx, self.channel, _month(at), dollars)
 
-    def _month(self) -> str:
-        return f"{self.context.clock.now():%Y-%m}"
+    def _spent(self, tx: Transaction, month: str) -> float:
+        return sum(spent(tx, name, month) for name in spenders(tx, month) - self._of_other_apps)
+
+
+def _month(moment: datetime) -> str:
+    return f"{moment:%Y-%m}"
+
+
+def x_apps(settings: Settings) -> dict[str, tuple[str, SecretStr]]:
+    """The app that pays for each X channel."""
+    return {
+        name: (channel.url, channel.api_key)
+        for name, channel in settings.channels.items()
+        if isinstance(channel, XSettings)
+    }

@@ -10,7 +10,7 @@ from brundage.clock import Clock
 from brundage.config.channels import XSettings
 from brundage.config.settings import Settings
 from brundage.errors import BrundageError, StoreError
-from brundage.jobs.accounts import MonthlyBudget, open_channel
+from brundage.jobs.accounts import MonthlyBudget, open_channel, x_apps
 from brundage.jobs.context import Context, open_context
 from brundage.jobs.forecast import monthly_bill
 from brundage.jobs.judge import Judges
@@ -90,8 +90,8 @@ def _channel_checks(context: Context, name: str) -> Iterator[Check]:
 
 
 def _bill(context: Context, name: str, settings: XSettings) -> Check:
-    feeds = [feed for feed in context.settings.feeds.values() if name in feed.channels]
-    bill, cap = monthly_bill(settings, feeds, context.settings.weekly), settings.monthly_cap
+    apps, cap = x_apps(context.settings), settings.monthly_cap
+    bill = sum(monthly_bill(context.settings, each) for each in apps if apps[each] == apps[name])
     finding = (
         f"full threads will cost about ${bill:.2f} a month, against a cap of ${cap:.2f}; "
         f"${MonthlyBudget(context, name, cap).spent():.2f} is spent this month"

@@ -63,6 +63,9 @@ class ReadBack:
             return Recognised(known, set())
         found = recognise(messages, known, seen)
         was_behind = found.out != known or bool(found.covered - known.keys())
+        if was_behind or after_restore:
+            booked_until = state.known_since or earliest
+            self.channel.account_for([post for post in seen if post.at and post.at > booked_until])
         if was_behind or in_doubt:
             since = now if seen else earliest
             with self.context.db.write() as tx:

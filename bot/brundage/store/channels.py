@@ -88,17 +88,18 @@ def save_login(tx: Transaction, channel: str, fingerprint: str, value: dict[str,
     put(tx, logins, channel=channel, fingerprint=fingerprint, value=value)
 
 
+def spenders(tx: Transaction, month: str) -> set[str]:
+    return set(tx.scalars(select(spending.c.channel).filter_by(month=month)))
+
+
 def spent(tx: Transaction, channel: str, month: str) -> float:
-    query = select(spending.c.microdollars).where(spending.c.channel == channel)
-    return (tx.scalar(query.where(spending.c.month == month)) or 0) / _MICRO
+    query = select(spending.c.microdollars).filter_by(channel=channel, month=month)
+    return (tx.scalar(query) or 0) / _MICRO
 
 
-def spend(tx: Transaction, channel: str, month: str, dollars: float, cap: float) -> bool:
-    """False, with nothing booked, if it would pass the cap. A negative sum is a refund."""
-    row = {"channel": channel, "month": month, "microdollars": 0}
-    tx.execute(upsert(tx, spending).on_conflict_do_nothing(), row)
-    total = spending.c.microdollars + round(dollars * _MICRO)
-    booking = update(spending).where(spending.c.channel == channel, spending.c.month == month)
-    if dollars > 0:
-        booking = booking.where(total <= round(cap * _MICRO))
-    return tx.execute(booking.values(microdollars=total)).rowcount == 1
+def book(tx: Transaction, channel: str, month: str, dollars: float) -> None:
+    """A negative sum is a refund."""
+    amount = round(dollars * _MICRO)
+    row = upsert(tx, spending).values(channel=channel, month=month, microdollars=amount)
+    total = {"microdollars": spending.c.microdollars + amount}
+    tx.execute(row.on_conflict_do_update(index_elements=list(spending.primary_key), set_=total))
