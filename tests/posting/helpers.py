@@ -18,6 +18,14 @@ def states(bot):
     return [post["state"] for post in bot.run("outbox", "list", "--all", "--json").objects]
 
 
+def everything_shown(bot, log_format="text"):
+    """What delivering, and each command that reports on it, prints at the most talkative level."""
+    bot.configure(log={"level": "debug", "format": log_format})
+    commands = ("outbox send", "outbox list --all --json", "doctor", "status", "status --json")
+    runs = [bot.run(*command.split(), expect=None) for command in commands]
+    return "".join(run.out + run.err for run in runs)
+
+
 def starts(texts):
     """The first word of each post: its number in the thread, or arXiv for the opening."""
     return [text.split()[0] for text in texts]

@@ -1,3 +1,4 @@
+import base64
 import logging
 import ssl
 from contextlib import ExitStack
@@ -9,7 +10,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from brundage.store.channels import mark_restored
-from tests.posting.helpers import connect, reinstalled, send, states
+from tests.posting.helpers import connect, everything_shown, reinstalled, send, states
 from tests.support.editions import DAY, chart, daily_edition, queue, weekly_edition
 from tests.support.papers import make_paper
 from tests.support.postgres import free_port
@@ -25,7 +26,11 @@ class Inbox:
 
     def log_in(self, server, session, envelope, mechanism, login):
         self.passwords.append(login.password.decode())
-        return AuthResult(success=self.passwords[-1] == PASSWORD, handled=False)
+        if self.passwords[-1] == PASSWORD:
+            return AuthResult(success=True)
+        spellings = (login.password, b"\0%s\0%s" % (login.login, login.password))
+        quoted = b" ".join([login.password, *map(base64.b64encode, spellings)]).decode()
+        return AuthResult(success=False, handled=False, message=f"535 Refused: {quoted}")
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address.startswith("nobody"):
@@ -149,11 +154,21 @@ def test_one_bad_address_does_not_stop_the_others(bot, mail_server):
     assert inbox.recipients == [["a@example.org"]]
 
 
-def test_wrong_password_pauses(bot, mail_server):
+@pytest.mark.parametrize("log_format", ["text", "json"])
+def test_wrong_password_pauses_and_is_never_shown(bot, mail_server, log_format):
     mail_server()
     connect(bot, mail={"password": "wrong-password"})
     queue(bot)
-    assert "paused: the mail server answered 535" in send(bot, expect=1).err
+    shown = everything_shown(bot, log_format)
+    assert "paused: the mail server answered 535 (Refused: *** *** ***)" in shown
+    assert "wrong-password" not in shown
+
+
+def test_good_password_is_never_shown(bot, mail_server):
+    inbox = mail_server()
+    queue(bot)
+    assert PASSWORD not in everything_shown(bot)
+    assert len(inbox.mails) == 1
 
 
 @pytest.mark.parametrize("security", ["none", "starttls"])

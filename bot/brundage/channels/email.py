@@ -1,5 +1,6 @@
 """Email: one message for each edition, as text and HTML."""
 
+import base64
 import hashlib
 import html
 import logging
@@ -18,6 +19,7 @@ from brundage.clock import Clock
 from brundage.config.channels import EmailSettings
 from brundage.editorial.compose import Message
 from brundage.editorial.formats import Format, format_for
+from brundage.logs import keep_secret
 from brundage.text.cleaning import counted
 from brundage.text.lengths import LINK
 
@@ -111,7 +113,11 @@ class EmailChannel(Channel):
             elif self.settings.password or urlsplit(self.settings.url).hostname not in _LOOPBACK:
                 raise Paused("the mail server offers no TLS (STARTTLS); try smtps:// or port 587")
         if self.settings.username and self.settings.password:
-            server.login(self.settings.username, self.settings.password.get_secret_value())
+            username, password = self.settings.username, self.settings.password.get_secret_value()
+            # A server may quote the line that it refuses, which holds the password in base64.
+            as_sent = (password, f"\0{username}\0{password}")
+            keep_secret(base64.b64encode(each.encode()).decode() for each in as_sent)
+            server.login(username, password)
 
 
 def _bytes(words: bytes | str) -> bytes:
