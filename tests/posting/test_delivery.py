@@ -230,3 +230,9 @@ def test_bad_requests_change_nothing(bot, arguments, complaint):
     send(bot)
     assert complaint in bot.run("outbox", *arguments, expect=2).err
     assert states(bot) == ["sent"] * 4
+
+
+def test_mistyped_names_do_not_read_as_an_empty_outbox(bot):
+    queue(bot)
+    assert "No channel is named fdi" in bot.run("outbox", "list", "--channel", "fdi", expect=2).err
+    assert "no edition 7" in bot.run("outbox", "drop", "--edition", 7, expect=2).err

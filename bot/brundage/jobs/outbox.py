@@ -39,6 +39,7 @@ def list_posts(
     context: Context, states: Collection[State] | None, channel: str | None, limit: int
 ) -> list[Listed]:
     with context.db.read() as tx:
+        _check_names(context, tx, channel)
         posts = find_posts(tx, channel=channel, states=states, limit=limit)
         labels = edition_labels(tx, {post.edition_id for post in posts})
     return [Listed(post, *labels[post.edition_id]) for post in posts]
@@ -134,6 +135,7 @@ def _chosen(context: Context, choice: Choice, usual: Collection[State]) -> list[
             "or --all."
         )
     with context.db.read() as tx:
+        _check_names(context, tx, choice.channel, choice.edition_id)
         posts = find_posts(
             tx,
             ids=choice.ids or None,
@@ -143,6 +145,15 @@ def _chosen(context: Context, choice: Choice, usual: Collection[State]) -> list[
         )
     if missing := set(choice.ids) - {post.id for post in posts}:
         raise InputError(f"There is no post {min(missing)}. `brundage outbox list` shows them.")
-    if choice.channel and not posts and choice.channel not in context.settings.all_channels:
-        raise InputError(f"No channel is named {choice.channel}.")
     return posts
+
+
+def _check_names(
+    context: Context, tx: Transaction, channel: str | None, edition_id: int | None = None
+) -> None:
+    """A slip of the pen must not read as an empty outbox."""
+    is_configured = channel is None or channel in context.settings.all_channels
+    if not (is_configured or find_posts(tx, channel=channel, limit=1)):
+        raise InputError(f"No channel is named {channel}.")
+    if edition_id and not edition_labels(tx, [edition_id]):
+        raise InputError(f"There is no edition {edition_id}. `brundage outbox list` shows them.")
