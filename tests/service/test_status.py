@@ -74,6 +74,18 @@ def test_a_channel_that_keeps_failing_stalls_and_then_loses_posts(bot, arxiv, ma
     assert "posts-lost" in conditions[2]
 
 
+def test_fridays_lost_posts_are_news_for_three_days_from_their_expiry(bot, arxiv, mastodon):
+    mastodon.revoked = True
+    bot.clock.time = datetime(2026, 3, 6, 18, tzinfo=UTC)
+    bot.run("daily", expect=1)
+    bot.clock.advance(days=4)
+    bot.run("outbox", "send", expect=1)
+    bot.clock.advance(days=2)
+    assert "lost 4 posts" in bot.run("status").out
+    bot.clock.advance(days=1)
+    assert "lost 4 posts" not in bot.run("status").out
+
+
 @pytest.mark.parametrize("by_service", [True, False])
 def test_a_job_that_nobody_runs_becomes_overdue(bot, arxiv, by_service):
     if by_service:

@@ -67,9 +67,11 @@ def _delivery_findings(context: Context, name: str, summary: ChannelSummary) -> 
 
 def _loss_findings(context: Context, name: str, lost: list[Post]) -> Iterator[Finding]:
     oldest = context.clock.now() - _LOSS_IS_NEWS
-    life = {State.EXPIRED: timedelta(hours=context.settings.outbox.max_age_hours)}
+    expiry = context.settings.outbox.expiry
     if recent := [
-        post for post in lost if post.due_at + life.get(post.state, timedelta()) > oldest
+        post
+        for post in lost
+        if (expiry(post.due_at) if post.state is State.EXPIRED else post.due_at) > oldest
     ]:
         message = (
             f"Channel {name} lost {counted(len(recent), 'post')} lately ({recent[-1].detail}). "
