@@ -1,4 +1,5 @@
 import gzip
+import json
 import tarfile
 import zipfile
 from pathlib import Path
@@ -40,6 +41,24 @@ def test_an_x_archive_gives_its_public_posts_alone(bot, tmp_path, unpacked):
             archive.extractall(path := tmp_path / "twitter")
     add(bot, path)
     assert recorded(bot) == PUBLIC | {"2401.00030": None}
+
+
+def test_a_long_posts_links_count_only_if_the_post_is_public(bot, tmp_path):
+    post = {"created_at": "Thu Feb 15 10:20:31 +0000 2024", "full_text": "At length…"}
+    notes = [
+        {"createdAt": created, "core": {"urls": [{"expandedUrl": f"https://arxiv.org/abs/{key}"}]}}
+        for created, key in (
+            ("2024-02-15T10:20:30.000Z", "2401.00010"),
+            ("2024-02-16T08:00:00.000Z", "2301.99999"),
+        )
+    ]
+    members = {
+        "data/tweets.js": f"window.YTD.tweets.part0 = {json.dumps([{'tweet': post}])}",
+        "data/note-tweet.js": "window.YTD.note_tweet.part0 = "
+        + json.dumps([{"noteTweet": note} for note in notes]),
+    }
+    add(bot, zipped(tmp_path / "twitter.zip", members))
+    assert recorded(bot) == {"2401.00010": "2024-02-15"}
 
 
 def test_direct_messages_are_refused_even_when_named(bot, write):

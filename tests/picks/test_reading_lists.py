@@ -20,6 +20,8 @@ A, B, C, D, E, F = (f"2401.000{n}0" for n in range(1, 7))
 FEB_15, MAR_1 = date(2024, 2, 15), date(2024, 3, 1)
 EXPECTED = {
     "bookmarks.html": {A: FEB_15, B: None},
+    "chrome.json": {A: FEB_15, B: None},
+    "firefox.json": {A: FEB_15, B: None},
     "library.bib": dict.fromkeys([A, B, D, E, F, "math/0309136"]) | {C: FEB_15},
     "library.json": {A: FEB_15, B: None},
     "library.ris": {A: FEB_15, B: None, C: None, "hep-th/9901001": None},
@@ -114,11 +116,42 @@ def test_an_ambiguous_date_is_never_guessed(write):
         ("a.bib", f'@misc(a,\n eprint = "{A}"\n)'),
         ("a.json", f'// mine\n[{{"URL": "arxiv.org/abs/{A}",}},]'),
         ("a.ris", f"TY - JOUR\nUR - arxiv.org/abs/{A}"),
+        ("a.ris", f"TY  - BOOK\nUR  - x\nER  - \n\ufeffTY  - JOUR\nUR  - arxiv.org/abs/{A}"),
+        ("a.ris", f"TY  - JOUR\nC1  - eprint: arXiv:{A}"),
+        ("a.bib", f"@misc{{a, note = {{Submitted to arXiv:{A}}}}}"),
+        ("a.bib", f"@misc{{a, howpublished = {{arXiv}}, number = {{{A}}}}}"),
+        ("a.enex", f"<en-export><note><title>[{A}] Ker\x0bnels</title></note></en-export>"),
+        ("a.html", f'<A HREF="file:///papers/{A}v2.pdf">Kernels</A>'),
         ("2024_02.js", f'Grailbird.data.tweets_2024_02 =\n[{{"text": "arxiv.org\\/abs\\/{A}"}}]'),
     ],
 )
 def test_hand_edits_and_older_dialects_are_read(write, name, text):
     assert list(papers_in(write(name, text))) == [A]
+
+
+@pytest.mark.parametrize("seam", ["\n\ufeff", ""])
+def test_ris_files_may_be_joined(write, seam):
+    records = (f"TY  - JOUR\nUR  - arxiv.org/abs/{key}\nER  - " for key in (A, B))
+    assert papers_in(write("a.ris", seam.join(records))).keys() == {A, B}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.ris", f"TY  - JOUR\nN1  - <p>Nicer proofs in https://arxiv.org/abs/{A}</p>"),
+        ("a.ris", f"TY  - JOUR\nN1  - References: Author, A., Kernels, arXiv:{A}; Author, B."),
+        ("a.bib", f"@misc{{a, note = {{Extended version of arXiv:{A}}}}}"),
+        ("a.html", f'<A HREF="https://example.org/">A rebuttal to arXiv: {A}</A>'),
+        ("a.csv", f"url,excerpt\nhttps://example.org/,On arXiv:{A}"),
+    ],
+)
+def test_a_paper_that_an_entry_only_cites_is_no_pick(write, name, text):
+    assert papers_in(write(name, text)) == {}
+
+
+def test_a_conferences_span_of_days_is_no_date(write):
+    path = write("a.ris", f"TY  - CONF\nUR  - arxiv.org/abs/{A}\nY2  - 7-12 June 2015")
+    assert papers_in(path) == {A: None}
 
 
 @pytest.mark.parametrize(

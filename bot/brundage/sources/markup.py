@@ -6,7 +6,7 @@ import re
 from brundage.text.mentions import mentioned_ids
 
 _ADDRESS = re.compile(r"""\bhref\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
-_INLINE_TAG = re.compile(r"</?(?:span|wbr|b|i|em|strong)\b[^<>]*>", re.IGNORECASE)
+_INLINE_TAG = re.compile(r"</?(?:span|wbr|b|i|u|em|strong|font|mark)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 
 

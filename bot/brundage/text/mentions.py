@@ -18,13 +18,17 @@ ID_PATTERN = rf"(?:\d{{4}}\.\d{{4,5}}|{_OLD_ID})(?!\d)"
 
 # Libraries' proxies rewrite the host, as in arxiv-org.ezproxy.example.edu.
 _PROXIED = r"arxiv[.-]org\.[\w.-]{0,60}(?:proxy|oclc)[\w.-]{0,60}"
-_HOST = rf"(?:arxiv|ar5iv|alphaxiv)\.org(?::\d{{2,5}})?|{_PROXIED}"
+_HOST = rf"(?:arxiv|ar5iv|alphaxiv)\.org(?::\d{{2,5}})?|xxx\.lanl\.gov|{_PROXIED}"
+_PAGE = r"abs|pdf|html|format|ps|src|e-print|bibtex|overview|(?:ftp|PS_cache)/arxiv/\w{2,6}/\d{4}"
+# People still write the subject before a new id, as in cs.LG/1706.03762.
+_SUBJECT = rf"(?:(?:{_OLD_ARCHIVES}|stat|eess|econ|q-fin)(?:\.[a-z-]{{2,20}})?[/\]] ?)??"
 _LEAD_INS = (
-    rf"(?:{_HOST})/+(?:abs|pdf|html|format|ps|src|e-print|overview|ftp/arxiv/papers/\d{{4}})/+"
-    r"(?:arxiv:)?",
+    rf"(?:{_HOST})/+(?:{_PAGE})/+(?:arxiv:)?{_SUBJECT}",
+    r"arxiv-sanity(?:-lite)?\.com/|paperswithcode\.com/paper/",
     r"(?:huggingface\.co|hf\.co|arxiv-vanity\.com)/papers/",
     r"(?:scirate\.com|papers\.cool)/arxiv/",
-    r"arxiv(?:\.org)?(?:[\s_-]{0,3}(?:e-?prints?|preprint|id))?[^a-z0-9]{0,5}(?:abs/)?",
+    r"arxiv(?:\.org)?(?:[\s_-]{0,3}(?:e-?prints?|preprint|id))?[^a-z0-9]{0,5}"
+    rf"(?:abs/)?{_SUBJECT}",
     r'eprint ?= ?[{"]',
     # An old id names its archive, which is context enough.
     rf"(?<![/.-])(?={_OLD_ID})",
@@ -38,13 +42,18 @@ _MENTION = re.compile(
 )
 _HINT = re.compile(r"\d{4}[.-]?\d{3}")
 _BARE = re.compile(rf"({ID_PATTERN})(?:v\d+)?(?:\.pdf)?(?:\s*\[[\w., -]+\])?", re.ASCII | re.I)
+# Full-width forms come from East Asian keyboards, invisible breaks from web pages. NFKC would also
+# make a digit of a footnote's mark.
+_AS_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
+    map(ord, "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+)
 _FIRST_OLD_MONTH, _FIRST_MONTH, FIRST_FIVE_DIGIT_MONTH = "9101", "0704", "1501"
 
 
 def mentioned_ids(text: str) -> list[str]:
     """Ids in links, arXiv's DOIs and citations such as `arXiv:1706.03762`, each once, in order."""
     # Redirects quote their target; JSON, TeX and Markdown escape its punctuation.
-    plain = unquote(text).replace("\\", "")
+    plain = _plain(unquote(text)).replace("\\", "")
     if not _HINT.search(plain):
         return []
     found = (_issued(_spelled(match)) for match in _MENTION.finditer(plain))
@@ -53,7 +62,7 @@ def mentioned_ids(text: str) -> list[str]:
 
 def bare_id(text: str) -> str | None:
     """The id that is all of `text`. For places where an arXiv id is expected."""
-    match = _BARE.fullmatch(text.strip())
+    match = _BARE.fullmatch(_plain(text).strip())
     return _issued(match[1]) if match else None
 
 
@@ -61,6 +70,10 @@ def named_ids(text: str) -> list[str]:
     """The papers that someone means by an id, a link or a citation."""
     paper_id = bare_id(text)
     return [paper_id] if paper_id else mentioned_ids(text)
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() else text.translate(_AS_ASCII)
 
 
 def _spelled(match: re.Match[str]) -> str:

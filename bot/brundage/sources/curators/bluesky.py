@@ -24,7 +24,7 @@ from brundage.sources.curators.base import (
     bluesky_profile,
 )
 from brundage.sources.curators.timeline import Post, timeline_pages
-from brundage.sources.reading_lists.dates import parse_day
+from brundage.text.dates import parse_day
 from brundage.text.mentions import mentioned_ids
 
 _POSTS_PER_PAGE = 100

@@ -7,10 +7,16 @@ from brundage.text.mentions import bare_id, mentioned_ids
 
 _CITING = re.compile(
     r"\b(?:see|cf|compared?|cites|cited|overlaps?|extends|builds|based on|follow-?up|related|"
-    r"similar|supersed\w+|reply|response|comment on|companion|sequel|contrast|unlike|read)\b",
+    r"similar|supersed\w+|reply|response|comment on|companion|sequel|contrast|unlike|read|"
+    r"references|erratum)\b"
+    # As in "extended version of arXiv:", but not "submitted to arXiv:".
+    r"|\b(?:of|with|than|like|by|(?<!submitted )(?<!posted )(?<!uploaded )(?<!link )to) \S*$",
     re.IGNORECASE,
 )
-_DOWNLOAD = re.compile(r"(?:^|[/\\:;])\s*(\d{4}\.\d{4,5})v\d+\.pdf", re.ASCII)
+# What arXiv calls a paper's PDF, and its page.
+_ARXIVS_NAME = re.compile(
+    r"(?:^|[/\\:;])\s*(\d{4}\.\d{4,5})v\d+\.pdf|^\[(\d{4}\.\d{4,5})(?:v\d+)?\] ", re.ASCII
+)
 _ARXIV = re.compile(r"\b(?:arxiv|corr)\b", re.IGNORECASE)
 
 
@@ -25,7 +31,8 @@ def own_id(
     """The id from the most trustworthy field that has one.
 
     `addresses` are links and DOIs. `numbers` (volume, pages, report number) count as ids if a
-    venue (journal, publisher, archive) is arXiv. Abstracts are left out: they cite other papers.
+    venue (journal, publisher, archive) is arXiv. `files` are names of files and pages.
+    Abstracts are left out: they cite other papers.
     """
     venues, numbers = list(venues), list(numbers)
     for text in (*addresses, *venues, *numbers):
@@ -41,10 +48,15 @@ def own_id(
         if (found := mentioned_ids(line)) and not _CITING.search(_before_mention(line)):
             return found[0]
     for text in files:
-        if download := _DOWNLOAD.search(text):
-            return bare_id(download[1])
+        if name := _ARXIVS_NAME.search(text):
+            return bare_id(name[1] or name[2])
     return None
 
 
+def page_id(address: str, title: str) -> str | None:
+    """The paper that a bookmarked page is."""
+    return own_id(addresses=[address], notes=[title], files=[title, address])
+
+
 def _before_mention(line: str) -> str:
-    return re.split(r"\d{4}\.\d{4}|/\d{7}", line, maxsplit=1)[0]
+    return re.split(r"\d{4}\.\d{4}|/\d{7}", line, maxsplit=1)[0].rstrip()

@@ -1,7 +1,7 @@
 """What a format is given, and what it gives back."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, partial
@@ -35,14 +35,16 @@ class Reference:
 class Document:
     """A file, or a member of an archive.
 
-    `day_first` is the user's word on dates such as 01/02/2026. A format adds to `problems` each
-    entry that it had to skip, and to `remarks` what it read only in part.
+    `day_first` is the user's word on dates such as 01/02/2026, and `archive` all the documents that
+    came with this one. A format adds to `problems` each entry that it had to skip, and to
+    `remarks` what it read only in part.
     """
 
     name: str
     size: int
     open: Callable[[], IO[bytes]]
     day_first: bool | None = None
+    archive: Sequence["Document"] = field(default=(), repr=False)
     problems: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
@@ -53,7 +55,8 @@ class Document:
                 iter(partial(file.read, _CHUNK_BYTES), b""), "utf-8"
             )
             for piece in pieces:
-                yield piece.replace("\0", "")
+                # Files that were joined have a byte order mark at each seam.
+                yield piece.replace("\0", "").replace("\ufeff", "")
 
     @cached_property
     def opening(self) -> str:

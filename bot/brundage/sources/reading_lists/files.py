@@ -8,6 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -44,13 +45,17 @@ def read_list(path: Path, day_first: bool | None = None) -> ReadingList:
     """`-` is standard input."""
     found = ReadingList()
     try:
-        for document in _documents(path):
-            document.day_first = day_first
-            found.references += islice(_references(document), MOST_ENTRIES + 1)
-            if len(found.references) + len(document.problems) > MOST_ENTRIES:
-                raise InputError(f"{path} has over {MOST_ENTRIES:,} entries. Export it in parts.")
-            found.problems += document.problems
-            found.remarks += document.remarks
+        with ExitStack() as opened:
+            documents = _documents(path, opened)
+            for document in documents:
+                document.day_first, document.archive = day_first, documents
+                found.references += islice(_references(document), MOST_ENTRIES + 1)
+                if len(found.references) + len(document.problems) > MOST_ENTRIES:
+                    raise InputError(
+                        f"{path} has over {MOST_ENTRIES:,} entries. Export it in parts."
+                    )
+        found.problems = [problem for document in documents for problem in document.problems]
+        found.remarks = [remark for document in documents for remark in document.remarks]
     except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(f"{path} is not a whole zip or tar.gz archive: {error}.") from None
     except OSError as error:
@@ -66,23 +71,21 @@ def _references(document: Document) -> Iterator[Reference]:
     return format_of(document).read(document)
 
 
-def _documents(path: Path) -> Iterator[Document]:
+def _documents(path: Path, opened: ExitStack) -> list[Document]:
     if path.is_dir():
-        yield from _within_limits(path, _folder_members(path), MOST_BYTES_STREAMED)
-    elif path.is_file():
-        size = path.stat().st_size
-        with path.open("rb") as file:
-            magic = file.read(4)
-        limit = min(MOST_BYTES_UNPACKED, max(size * MOST_COMPRESSION, 16 * MEGABYTE))
-        if magic.startswith(_ZIP):
-            yield from _within_limits(path, _zip_members(path), limit)
-        elif magic.startswith(_GZIP):
-            yield from _within_limits(path, _tar_members(path, limit), limit)
-        else:
-            refuse_if_larger(str(path), size, MOST_BYTES_STREAMED)
-            yield Document(str(path), size, partial(_open, path))
-    else:
-        yield _piped(path)
+        return _within_limits(path, _folder_members(path), MOST_BYTES_STREAMED)
+    if not path.is_file():
+        return [_piped(path)]
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        magic = file.read(4)
+    limit = min(MOST_BYTES_UNPACKED, max(size * MOST_COMPRESSION, 16 * MEGABYTE))
+    if magic.startswith(_ZIP):
+        return _within_limits(path, _zip_members(path, opened), limit)
+    if magic.startswith(_GZIP):
+        return _within_limits(path, _tar_members(path, opened, limit), limit)
+    refuse_if_larger(str(path), size, MOST_BYTES_STREAMED)
+    return [Document(str(path), size, partial(_open, path))]
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -96,18 +99,16 @@ def _piped(path: Path) -> Document:
     return Document("the input", len(data), partial(io.BytesIO, data))
 
 
-def _within_limits(path: Path, members: Iterator[Document], limit: int) -> Iterator[Document]:
+def _within_limits(path: Path, members: Iterator[Document], limit: int) -> list[Document]:
     """Sizes are taken from the archive's headers, past which its reader unpacks nothing."""
-    sizes = []
-    for member in members:
-        sizes.append(member.size)
-        refuse_if_larger(f"Unpacked, {path}", sum(sizes), limit)
-        yield member
-    if not sizes:
+    documents = list(members)
+    refuse_if_larger(f"Unpacked, {path}", sum(document.size for document in documents), limit)
+    if not documents:
         raise InputError(
             f"{path} holds no X, Mastodon or Evernote export. Name the list's own file; "
             "save a workbook as CSV and a document as text."
         )
+    return documents
 
 
 def _wanted_members() -> re.Pattern[str]:
@@ -122,13 +123,13 @@ def _folder_members(path: Path) -> Iterator[Document]:
             yield Document(str(file), file.stat().st_size, partial(_open, file))
 
 
-def _zip_members(path: Path) -> Iterator[Document]:
+def _zip_members(path: Path, opened: ExitStack) -> Iterator[Document]:
     wanted = _wanted_members()
-    with zipfile.ZipFile(path) as archive:
-        for member in archive.infolist():
-            if wanted.search(member.filename):
-                name = f"{path}/{member.filename}"
-                yield Document(name, member.file_size, partial(_unzip, archive, member))
+    archive = opened.enter_context(zipfile.ZipFile(path))
+    for member in archive.infolist():
+        if wanted.search(member.filename):
+            name = f"{path}/{member.filename}"
+            yield Document(name, member.file_size, partial(_unzip, archive, member))
 
 
 def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -139,18 +140,16 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     return archive.open(member)
 
 
-def _tar_members(path: Path, limit: int) -> Iterator[Document]:
+def _tar_members(path: Path, opened: ExitStack, limit: int) -> Iterator[Document]:
     # A tar has no index, so all of it counts towards the limit, wanted or not.
     with gzip.open(path) as unpacked:
         while unpacked.read(MEGABYTE):
             refuse_if_larger(f"Unpacked, {path}", unpacked.tell(), limit)
     wanted = _wanted_members()
-    with tarfile.open(path, "r:gz") as archive:
-        for member in archive:
-            if member.isfile() and wanted.search(member.name):
-                yield Document(
-                    f"{path}/{member.name}", member.size, partial(_untar, archive, member)
-                )
+    archive = opened.enter_context(tarfile.TarFile.open(path, "r:gz"))
+    for member in archive:
+        if member.isfile() and wanted.search(member.name):
+            yield Document(f"{path}/{member.name}", member.size, partial(_untar, archive, member))
 
 
 def _untar(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:

@@ -19,6 +19,15 @@ ARCHIVE_MEMBERS = None
 
 # From BibDesk, JabRef and Zotero. DBLP's `timestamp` is the date of its own record.
 _DATE_FIELDS = ("date-added", "dateadded", "creationdate", "added-at", "urldate")
+_VENUES = (
+    "howpublished",
+    "journal",
+    "journaltitle",
+    "booktitle",
+    "publisher",
+    "institution",
+    "series",
+)
 _COMMENTED_OUT = re.compile(r"^[ \t]*%.*(?:@\w+\s*\{|=).*$", re.MULTILINE)
 _WITHOUT_COMMA = re.compile(r'(?<=[}"\d])(?=[ \t]{0,20}\n[ \t]{0,40}[\w-]{1,30}[ \t]{0,40}=)')
 # EndNote writes entries that have no key.
@@ -81,8 +90,8 @@ def _paper_id(entry: dict[str, str]) -> str | None:
         if found := named_ids(text):
             return found[0]
     return own_id(
-        addresses=fields("url", "doi", "eprint", "howpublished", "ee", "pdf", "link", "adsurl"),
-        venues=fields("journal", "journaltitle", "booktitle", "publisher", "institution", "series"),
+        addresses=fields("url", "doi", "eprint", "ee", "pdf", "link", "adsurl"),
+        venues=fields(*_VENUES),
         numbers=fields("volume", "number", "eid", "pages"),
         notes=fields("note", "addendum", "bdsk-url-1", "biburl"),
         files=fields("file"),

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from brundage.sources.reading_lists.dates import parse_day
+from brundage.sources.reading_lists.citations import page_id
 from brundage.sources.reading_lists.document import Document, Reference
-from brundage.text.mentions import mentioned_ids
+from brundage.text.dates import parse_day
 
 SIGNATURE = re.compile(r"\A<!DOCTYPE\s+(?:NETSCAPE-Bookmark|html)", re.IGNORECASE)
 SUFFIXES = (".html", ".htm")
@@ -22,8 +22,7 @@ def read(document: Document) -> Iterator[Reference]:
     parser.close()
     for address, added, words in links.found:
         title = "".join(words).strip()
-        ids = mentioned_ids(address) or mentioned_ids(title)
-        yield Reference(ids[0] if ids else None, parse_day(added), title)
+        yield Reference(page_id(address, title), parse_day(added), title)
 
 
 class _Links:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from brundage.sources.reading_lists.citations import own_id
-from brundage.sources.reading_lists.dates import parse_day
 from brundage.sources.reading_lists.document import Document, Reference
+from brundage.text.dates import parse_day
 from brundage.text.mentions import named_ids
 
 SIGNATURE = re.compile(r'\A\[\s*\{\s*"(?=[\s\S]*"(?:issued|container-title|citation-key)")')

@@ -8,14 +8,16 @@ from xml.parsers import expat
 from brundage.errors import InputError
 from brundage.sources.markup import ids_in_html
 from brundage.sources.reading_lists.citations import own_id
-from brundage.sources.reading_lists.dates import parse_day
 from brundage.sources.reading_lists.document import MEGABYTE, Document, Reference
+from brundage.text.dates import parse_day
 
 SIGNATURE = re.compile(r"\A<[\s\S]*?\ben-export\b")
 SUFFIXES = (".enex",)
 ARCHIVE_MEMBERS = re.compile(r"[^/]+\.enex")
 
 _KEPT = ("title", "created", "content", "source-url", "file-name")
+# Text pasted from a PDF brings these, and XML forbids them.
+_NOT_XML = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LONGEST_FIELD = 32 * MEGABYTE
 _DEEPEST = 32
 
@@ -31,7 +33,7 @@ def read(document: Document) -> Iterator[Reference]:
     parser.EndElementHandler = notes.end
     try:
         for number, chunk in enumerate(document.chunks()):
-            parser.Parse(chunk if number else chunk.lstrip())
+            parser.Parse(_NOT_XML.sub("", chunk if number else chunk.lstrip()))
         parser.Parse("", bool(document.opening))
     except expat.ExpatError as error:
         cause = f"{expat.ErrorString(error.code)}; the notes after it were not read."
@@ -81,5 +83,5 @@ def _references(title: str, created: str, content: str, source: str, file: str) 
     clipped = own_id(addresses=[source])
     ids = [clipped] if clipped else ids_in_html(f"{title} <br> {content}")
     return [Reference(paper_id, day) for paper_id in ids] or [
-        Reference(own_id(addresses=(), files=[file]), day, title.strip())
+        Reference(own_id(addresses=(), files=[file, title.strip()]), day, title.strip())
     ]

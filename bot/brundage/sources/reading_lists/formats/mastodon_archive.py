@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from brundage.sources.markup import ids_in_html
-from brundage.sources.reading_lists.dates import parse_day
 from brundage.sources.reading_lists.document import Document, Reference
 from brundage.sources.reading_lists.json_stream import as_list, at, stream_objects
+from brundage.text.dates import parse_day
 
 SIGNATURE = re.compile(r'\A\{[\s\S]*?(?:"orderedItems"|www\.w3\.org\\?/ns\\?/activitystreams)')
 SUFFIXES = ()

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from brundage.sources.reading_lists.dates import parse_day
 from brundage.sources.reading_lists.document import Document, Reference
+from brundage.text.dates import parse_day
 from brundage.text.mentions import bare_id, mentioned_ids
 
 SIGNATURE = None

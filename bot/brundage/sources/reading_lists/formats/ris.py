@@ -12,11 +12,12 @@ SUFFIXES = (".ris",)
 ARCHIVE_MEMBERS = None
 
 _TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t\xa0]{1,2}-(?:[ \t\xa0]|$)", re.MULTILINE)
-_START = re.compile(r"^(?=TY  - )", re.MULTILINE)
+# Files that were joined may lack a line break between them.
+_START = re.compile(r"(?:^|(?<=ER  - ))(?=TY  - )", re.MULTILINE)
 _ADDRESSES = ("UR", "DO", "L1", "L2", "LK", "L4")
 _VENUES = ("T2", "JO", "JF", "JA", "J2", "PB", "DB", "DP")
 _NUMBERS = ("VL", "M1", "AN", "SP", "IS", "SN")
-_OTHERS = ("N1", "TI", "T1", "AU", "A1", "Y2")
+_OTHERS = ("N1", "C1", "TI", "T1", "AU", "A1", "Y2")
 _TAGS = (*_ADDRESSES, *_VENUES, *_NUMBERS, *_OTHERS)
 
 Record = Mapping[str, list[str]]
@@ -31,7 +32,8 @@ def read(document: Document) -> Iterator[Reference]:
             addresses=_values(record, *_ADDRESSES),
             venues=_values(record, *_VENUES),
             numbers=_values(record, *_NUMBERS),
-            notes=_values(record, "N1"),
+            # Zotero writes the reader's own notes, which cite other papers, as HTML.
+            notes=(note for note in _values(record, "C1", "N1") if not note.startswith("<")),
             files=_values(record, "L1"),
         )
         title, authors = _values(record, "TI", "T1"), _values(record, "AU", "A1")

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from brundage.sources.reading_lists.dates import parse_day, parse_days
+from brundage.sources.reading_lists.dates import parse_days
 from brundage.sources.reading_lists.document import Document, Reference
 from brundage.sources.reading_lists.table import read_table
+from brundage.text.dates import parse_day
 from brundage.text.mentions import FIRST_FIVE_DIGIT_MONTH, bare_id, mentioned_ids, named_ids
 
 SIGNATURE = re.compile(r'\A"?(?:link|url|id)"?[,;\t] ?"?(?:date|time)\b', re.IGNORECASE)
@@ -18,7 +19,7 @@ _AUTHORS = re.compile(r"authors?")
 _ADDED = re.compile(r"(?:date|time)?(?:added|picked|saved|created)(?:on|at|date|time)?|dateread")
 _DATE = re.compile(r"date|day|time|timestamp|datetime|when")
 _LIKED = re.compile(r"liked?")
-_ABSTRACT = re.compile(r"abstract|summary|references")
+_ABSTRACT = re.compile(r"abstract|summary|references|excerpt|highlights")
 _KNOWN = (_PAPER, _TITLE, _AUTHORS, _ADDED, _DATE, _LIKED, _ABSTRACT)
 _NO = ("no", "n", "false", "0", "0.0", "-1")
 _NUMBER = re.compile(r"'?(\d{3,4})[.,](\d{1,5})", re.ASCII)
