@@ -77,11 +77,12 @@ def test_a_refusal_is_told_at_once_and_made_up_for_later(bot, arxiv, later):
     assert has_background(bot)
 
 
-def test_a_broken_off_fetch_goes_on_where_it_stopped(bot, arxiv):
+@pytest.mark.parametrize("later", [("picks", "sync", "me"), ("train", "me")])
+def test_a_broken_off_fetch_goes_on_where_it_stopped(bot, arxiv, later):
     arxiv.search_faults.extend([lambda reply: reply] * 2 + [Reply("", 400)])
     add(bot, LIKED)
     done = [request.query for request in arxiv.requests[:2]]
-    bot.run("train", "me")
+    bot.run(*later)
     assert has_background(bot)
     assert not any(request.query in done for request in arxiv.requests[2:])
 

@@ -68,13 +68,18 @@ def gather_background(context: Context, curator: str, *, only_if_missing: bool =
     """Fetch what training on this curator lacks, and say whether all of it came.
 
     If nothing is lacking, no network is used. With `only_if_missing`, that is so whenever every
-    pick's paper is stored. A failure is logged, and the next call goes on from there.
+    pick's paper is stored and no fetch was cut short. A failure is logged, and the next call goes
+    on from there.
     """
-    today = context.clock.now().date()
+    today, unfinished_key = context.clock.now().date(), f"background.unfinished.{curator}"
     with context.db.read() as tx:
         missing = ids_to_look_up(tx, curator, today - _ASK_AGAIN_AFTER)
-    if only_if_missing and not missing:
+        unfinished = recall(tx, unfinished_key)
+    if only_if_missing and not (missing or unfinished):
         return True
+    if missing:
+        with context.db.write() as tx:
+            remember(tx, unfinished_key, True)
     fetcher = _Fetcher(context)
     try:
         found = fetcher.look_up(missing) if missing else set()
@@ -89,6 +94,9 @@ def gather_background(context: Context, curator: str, *, only_if_missing: bool =
             failure,
         )
         return False
+    if missing or unfinished:
+        with context.db.write() as tx:
+            remember(tx, unfinished_key, False)
     return True
 
 
