@@ -216,6 +216,11 @@ def test_rss_is_read_too(bot, feed):
     assert recorded(bot) == {"2602.00001": "2026-03-01"}
 
 
+def test_a_key_in_a_feeds_path_is_not_shown(bot, feed):
+    bot.configure(curators={"me": {"feeds": [f"{feed.url}/rss/secret:0a1b2c3d4e5f6a7b8c9d/u:me"]}})
+    assert "/rss/secret:…/u:me: " in sync(bot, expect=1).err
+
+
 def test_one_dead_feed_holds_up_no_other_and_keeps_its_key(bot, feed):
     feed.post(link(1))
     bot.configure(curators={"me": {"feeds": [f"{feed.url}/gone?key=hush", f"{feed.url}/feed"]}})

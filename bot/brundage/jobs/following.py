@@ -1,6 +1,7 @@
 """Whom each curator follows. A network's library is imported only to open one of its accounts."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 # The rest of the month's cap is kept for posting.
 _SHARE_OF_CAP_FOR_READING = 0.8
+# Pinboard, Instapaper and Feedbin put a private feed's key in its path.
+_LIKE_A_KEY = re.compile(r"(?=[\w-]*\d)[\w-]{16,}|\w{20,}")
 
 
 @dataclass(frozen=True)
@@ -161,7 +164,8 @@ def _own_profile(context: Context, token: str, ask: Callable[[], str]) -> str:
 
 def _shown(address: str) -> str:
     parts = urlsplit(address)
-    return parts.netloc.rpartition("@")[2] + parts.path if parts.netloc else address
+    path = _LIKE_A_KEY.sub("…", parts.path)
+    return parts.netloc.rpartition("@")[2] + path if parts.netloc else address
 
 
 def _digest(text: str) -> str:
