@@ -49,6 +49,7 @@ def test_a_long_posts_links_count_only_if_the_post_is_public(bot, tmp_path):
         {"createdAt": created, "core": {"urls": [{"expandedUrl": f"https://arxiv.org/abs/{key}"}]}}
         for created, key in (
             ("2024-02-15T10:20:30.000Z", "2401.00010"),
+            ("2024-02-15T10:20:30.000Z", "2401.00020"),
             ("2024-02-16T08:00:00.000Z", "2301.99999"),
         )
     ]
@@ -58,7 +59,7 @@ def test_a_long_posts_links_count_only_if_the_post_is_public(bot, tmp_path):
         + json.dumps([{"noteTweet": note} for note in notes]),
     }
     add(bot, zipped(tmp_path / "twitter.zip", members))
-    assert recorded(bot) == {"2401.00010": "2024-02-15"}
+    assert recorded(bot) == dict.fromkeys(PUBLIC, "2024-02-15")
 
 
 def test_direct_messages_are_refused_even_when_named(bot, write):

@@ -59,7 +59,7 @@ def _long_posts(document: Document) -> dict[datetime | None, list[str]]:
         written = _moment(str(at(item, "noteTweet", "createdAt")))
         if written and (ids := _ids([*links, at(core, "text")])):
             for seconds in _SECONDS_APART:
-                found[written + timedelta(seconds=seconds)] = ids
+                found.setdefault(written + timedelta(seconds=seconds), []).extend(ids)
     return found
 
 
