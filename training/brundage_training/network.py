@@ -8,7 +8,9 @@ from brundage.scoring.terms import Array
 from brundage_training.solver import fit_logistic
 
 _SHARE_OF_PICKS = 0.1
-_RUNS, _UNITS = 4, 24
+_UNITS = 24
+# The further the network may go from the mix, the more its runs differ, and the more are averaged.
+_FEWEST_RUNS, _MOST_RUNS, _PICKS_A_RUN = 4, 12, 250
 _MOST_STEPS, _BATCH, _RATE = 800, 256, 0.01
 _NOISE, _DROPOUT = 1.7, 0.2
 # Divided by the number of picks: with few, the network stays at the mix.
@@ -25,14 +27,15 @@ def fit_network(inputs: Array, liked: Array, weights: Array, mix: Array, spread:
     mix = mix / spread
     (slope,), bias = fit_logistic((x @ mix)[:, None], liked, weights, liked.sum() ** 0.5)
     start = max(slope, 0.05) * mix
-    runs = [_descend(x, liked, weights, x @ start + bias, seed) for seed in range(_RUNS)]
+    seeds = range(np.clip(liked.sum() // _PICKS_A_RUN, _FEWEST_RUNS, _MOST_RUNS))
+    runs = [_descend(x, liked, weights, x @ start + bias, seed) for seed in seeds]
     hidden, hidden_bias, out, direct, shift = zip(*runs, strict=True)
     mean_of_runs = Network(
         start + np.mean(direct, 0),
         float(bias + np.mean(shift)),
         np.hstack(hidden),
         np.concatenate(hidden_bias),
-        np.concatenate(out) / _RUNS,
+        np.concatenate(out) / len(runs),
     )
     return mean_of_runs.after(np.diag(scale), -centre * scale)
 
