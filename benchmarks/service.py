@@ -1,16 +1,19 @@
-"""The service's memory, idle and at the daily peak; and `status`, `backup` and `restore`."""
+"""The service's memory, idle and at its peaks; and `status`, `backup` and `restore`."""
 
 import tempfile
 import time
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import psutil
 
 from benchmarks.measure import measure, report
 from brundage.clock import Clock
+from brundage.domain import Pick
+from brundage.store.picks import save_picks
 from tests.support.bot import Bot
+from tests.support.clock import FakeClock
 from tests.support.fake_bluesky import FakeBluesky
 from tests.support.fake_mastodon import FakeMastodon
 from tests.support.papers import generate_papers, weekdays
@@ -29,6 +32,14 @@ def megabytes(service):
     return total / 2**20
 
 
+def peak_until(service, is_over):
+    peak, deadline = 0, time.monotonic() + 600
+    while not is_over() and time.monotonic() < deadline:
+        peak = max(peak, megabytes(service))
+        time.sleep(0.02)
+    return peak
+
+
 def memory(folder):
     bot = Bot(folder, clock=Clock())
     with (
@@ -43,10 +54,7 @@ def memory(folder):
             alerts=inbox.settings,
         )
         with serving(bot) as service:
-            peak, deadline = 0, time.monotonic() + 600
-            while not inbox.heartbeats and time.monotonic() < deadline:
-                peak = max(peak, megabytes(service))
-                time.sleep(0.02)
+            peak = peak_until(service, lambda: inbox.heartbeats)
             assert len(mastodon.posts + bluesky.posts) == POSTS, service.log
             service.wait_until(lambda: "retrain" in service.jobs_run() and not service.children())
             after = megabytes(service)
@@ -57,6 +65,36 @@ def memory(folder):
     report("`serve`, idle after a daily job", f"{after:.0f} MB", "150 MB", after < 150)
     work = f"`serve` and its child, on a first day of {PAPERS_A_DAY:,} papers, to two networks"
     report(work, f"{peak:.0f} MB", "400 MB", peak < 400)
+
+
+def retraining(folder):
+    """A personal model on the shipped one, with more new papers than a turn may read."""
+    days = weekdays(Clock().now().date() - timedelta(weeks=11), 50)
+    papers = list(generate_papers(days, PAPERS_A_DAY // 2))
+    picks = [Pick(paper.id, paper.day) for paper in papers if paper.categories == ("cs.CL",)][::2]
+    bot = Bot(folder, clock=FakeClock(datetime.combine(days[2], datetime.min.time(), UTC)))
+
+    def store(first, last):
+        bot.store(paper for paper in papers if first <= paper.day <= last)
+        with bot.context() as context, context.db.write() as tx:
+            save_picks(tx, "me", [pick for pick in picks if first <= pick.picked_on <= last])
+
+    store(days[0], days[1])
+    bot.run("train", "me", "--no-fetch")
+    store(days[2], days[-1])
+    with Inbox() as inbox:
+        bot.configure(
+            arxiv={"retries": 0},
+            curators={"daily-papers": {"daily_papers": False}},
+            feeds={"main": {"model": "me", "weekly": False}},
+            alerts=inbox.settings,
+        )
+        with serving(bot) as service:
+            service.wait_until(lambda: "Starting the retrain job" in service.log)
+            peak = peak_until(service, lambda: "The retrain job" in service.log)
+    assert "average precision" in service.log, service.log
+    work = f"`serve` and its child, retraining with {len(papers):,} papers stored"
+    report(work, f"{peak:.0f} MB", "512 MB", peak < 512)
 
 
 def commands(folder, days):
@@ -86,6 +124,7 @@ def scaling(folder):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         memory(Path(folder, "service"))
+        retraining(Path(folder, "retraining"))
         scaling(Path(folder))
 
 
