@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
@@ -56,6 +57,18 @@ def test_mastodon_waits_for_the_chart_to_be_processed(bot, mastodon):
     queue(bot, weekly_edition(), chart())
     send(bot)
     assert mastodon.posts[0].alt_texts
+
+
+def test_server_that_hangs_up_unannounced_gets_a_new_connection(bot, mastodon, monkeypatch):
+    def answer_once(handler):
+        handler.handle_one_request()
+        handler.rfile.read(1)
+
+    monkeypatch.setattr(BaseHTTPRequestHandler, "protocol_version", "HTTP/1.1")
+    monkeypatch.setattr(BaseHTTPRequestHandler, "handle", answer_once)
+    queue(bot)
+    send(bot)
+    assert starts(*mastodon.threads()) == WHOLE
 
 
 def test_x_books_what_x_bills(bot, x):

@@ -99,9 +99,6 @@ class MastodonChannel(Channel):
             return bool(self._account.get("statuses_count") == 0)
         return False
 
-    def close(self) -> None:
-        self.session.close()
-
     @cached_property
     def _account(self) -> Any:
         with self._asking(logging_in=True):

@@ -30,6 +30,10 @@ class Session(requests.Session):
         except requests.RequestException as error:
             self._last = error
             raise
+        finally:
+            # snac2 hangs up after each answer without saying so. A post sent down that connection
+            # would have an unknown outcome, so none is used twice.
+            self.close()
         return response
 
     def last_header(self, name: str) -> str | None:

@@ -108,9 +108,6 @@ class XChannel(Channel):
             if post.at:
                 self.budget.record(post_price(self.settings, post.text), post.at)
 
-    def close(self) -> None:
-        self.session.close()
-
     def _user_id(self) -> str:
         try:
             return str(self.logins.load().get("id") or self._me()["id"])
