@@ -95,6 +95,22 @@ def test_a_rate_limit_is_waited_out_and_nothing_is_missed(bot, network):
     assert set(recorded(bot)) == ids(*numbers, 500)
 
 
+def test_a_page_that_is_empty_by_mistake_is_asked_for_again(bot, network):
+    numbers, newest = post_pages(network), network.newest
+    pages = []
+
+    def once_then_nothing(*arguments, **options):
+        pages.append(newest(*arguments, **options))
+        return pages[0] if len(pages) == 1 else []
+
+    network.newest = once_then_nothing
+    sync(bot)
+    assert 0 < len(recorded(bot)) < len(numbers)
+    network.newest = newest
+    sync(bot)
+    assert set(recorded(bot)) == ids(*numbers)
+
+
 def test_a_deleted_account_is_named_and_its_picks_stay(bot, network):
     network.post(link(1))
     sync(bot)

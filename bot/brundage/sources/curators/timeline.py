@@ -35,6 +35,9 @@ def _walk(read: ReadPosts, place: Place, first_sync_posts: int) -> Generator[Pag
     count = place.get("count", 0)
     for _ in range(_MOST_PAGES):
         older = _below(read(after, before), before)
+        if not older and before and "before" not in place:
+            # The end, or a page that is empty by mistake: the next sync asks for it once more.
+            return place
         posts = _above(older, after)
         picks = [Pick(paper_id, post.day) for post in posts for paper_id in post.paper_ids]
         newest = newest or max((post.id for post in posts), key=_rank, default=after)
