@@ -6,6 +6,7 @@ from brundage.store.picks import picks_of
 from brundage.store.site import withheld_editions
 from tests.posting.helpers import send, states
 from tests.support.editions import DAY, daily_edition, papers_of, queue, weekly_edition
+from tests.support.titles import Titles, week
 
 FIRST, SECOND, THIRD, OTHER = (paper.id for paper in papers_of(number=4))
 
@@ -95,15 +96,12 @@ def test_feed_with_no_channels_is_reviewed_for_the_site(bot, make, verdict):
 
 
 def test_approved_week_skips_a_channel_that_another_feed_served(bot, mastodon):
-    bot.configure(feeds={"other": {"channels": ["net"]}})
-    queue(bot, replace(weekly_edition(), feed="other"))
-    # As `weekly` publishes it: without the channels that are served.
-    bot.configure(feeds={"main": {"review": True, "channels": ["console"]}})
-    queue(bot, weekly_edition())
-    bot.configure(feeds={"main": {"channels": ["console", "net"]}})
-    assert "mamba" in bot.run("outbox", "approve").out
-    assert states(bot) == ["sent"] * 6
-    assert len(mastodon.posts) == 3
+    bot.configure(feeds={"other": {"review": True, "channels": ["net", "console"]}})
+    bot.store(Titles().ordinary(range(10)).plant("Mamba", {9: 20}).papers)
+    assert bot.run("weekly", "--date", week(9)).out == ""
+    assert "“Mamba”" in bot.run("outbox", "approve").out
+    assert states(bot) == ["sent"] * 4
+    assert len(mastodon.threads()) == 1
 
 
 def test_one_approval_covers_the_copies_of_a_week_that_have_no_channels(bot):
