@@ -15,7 +15,15 @@ from brundage.scoring.batch import Batch
 from brundage.scoring.topic_seeds import make_topic, steered_from
 from brundage.scoring.topic_space import read_space, shipped_space
 from tests.living.hidden_categories import KEYWORDS, measure_all
-from tests.support.papers import SUBJECTS, generate_papers, make_paper, weekdays, write_papers
+from tests.support.needs import shared_records
+from tests.support.papers import (
+    SUBJECTS,
+    generate_papers,
+    make_paper,
+    paper_from_record,
+    weekdays,
+    write_papers,
+)
 
 words = st.sampled_from(
     ["robot", "Robots", "the", "of", "zyx", "C++", "é", "量子", "$x$", "3D", "-"]
@@ -46,6 +54,20 @@ def test_a_reason_names_only_words_of_its_own_paper():
         text = f"{day[row].title} {day[row].abstract}".lower()
         assert reason
         assert all(term.lower() in text for term in terms)
+
+
+def test_a_sentence_alone_finds_its_topic_and_nothing_off_it():
+    records = [r for r in shared_records("papers-2026.jsonl.gz") if r["date"][:9] == "2026-03-0"]
+    batch = Batch([paper_from_record(record) for record in records])
+    on_topic = np.array(["cs.RO" in record["categories"] for record in records])
+
+    def passing(sentence):
+        return make_topic(shipped_space(), [], sentence, []).scores(batch) >= 0.5
+
+    robots = passing("I am interested in papers about how robots learn to walk and handle objects")
+    assert on_topic[robots].mean() > 0.8
+    assert robots[on_topic].mean() > 0.05
+    assert not passing("I am interested in papers about baking sourdough bread at home").any()
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """From a topic's seeds (keywords, a sentence, example papers) to its scorer."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -18,6 +19,8 @@ _KEYWORD_VOTES = 2.0
 _DESCRIPTION_VOTES = 3.0
 
 _USUAL_BAR = 0.52
+# A sentence alone has looser words than a paper, and no keyword whose mention would lift one.
+_BAR_FOR_A_SENTENCE = 0.42
 _LOWEST_BAR, _HIGHEST_BAR = 0.5, 0.68
 # Shared words and keywords lift a paper on the topic by about this much more than its meaning.
 _ABOVE_THE_SEEDS = 0.06
@@ -25,12 +28,18 @@ _FEWEST_EXAMPLES_TO_SHOW_BREADTH = 3
 _TURN_FROM_REJECTED = 0.6
 _REJECTIONS_FOR_HALF_A_TURN = 3
 _A_MENTION, _A_MENTION_IN_THE_TITLE = 1, 2
+# The words of a wish are rare in abstracts, and so would pass for the topic's own.
+_WISHING = re.compile(
+    r"\b(?:i|am|we|my|me|interested|interests?|want|follow|like|papers?|preprints?|articles?|"
+    r"research|work|about|anything|everything|new|recent|latest|how|what|why)\b",
+    re.IGNORECASE,
+)
 
 
 def make_topic(
     space: TopicSpace, keywords: Sequence[str], description: str, examples: Sequence[Paper]
 ) -> TopicScorer:
-    texts = [*keywords, description] if description else keywords
+    texts = [*keywords, _WISHING.sub(",", description)] if description else keywords
     seeds = Batch([*(Paper("", date.min, text) for text in texts), *examples])
     votes = np.ones(len(seeds.papers))
     votes[: len(texts)] = _DESCRIPTION_VOTES
@@ -49,13 +58,14 @@ def make_topic(
     votes *= understood
     direction = (unit(votes @ placed.directions) * understood.max()).astype(np.float32)
     shows_breadth = len(examples) >= _FEWEST_EXAMPLES_TO_SHOW_BREADTH
+    usual_bar = _USUAL_BAR if keywords or examples else _BAR_FOR_A_SENTENCE
     return TopicScorer(
         space,
         direction,
         keys,
         wording * rarity,
         [_keyword(space, text, stands_alone=len(votes) == 1) for text in keywords],
-        _bar(placed.directions, votes) if shows_breadth else _USUAL_BAR,
+        _bar(placed.directions, votes) if shows_breadth else usual_bar,
     )
 
 
