@@ -24,7 +24,7 @@ from brundage.store.picks import ids_to_look_up, note_unknown, picks_of
 from brundage.store.state import recall, remember
 from brundage.text.categories import canonical_category, in_categories
 from brundage.text.cleaning import counted
-from brundage.text.ids import id_order
+from brundage.text.mentions import issued_by
 
 if TYPE_CHECKING:
     from brundage.sources.arxiv.search import Search
@@ -114,9 +114,7 @@ class _Fetcher:
         with progress(work, len(ids)) as advance:
             for start in range(0, len(ids), IDS_PER_REQUEST):
                 batch = ids[start : start + IDS_PER_REQUEST]
-                # One id that arXiv calls malformed would fail the whole request.
-                issued = [paper_id for paper_id in batch if not _is_in_future(paper_id, today)]
-                found |= self._store(self._search().look_up(issued))
+                found |= self._store(self._search().look_up(issued_by(today, batch)))
                 with self.context.db.write() as tx:
                     note_unknown(tx, [key for key in batch if key not in found], today)
                 advance(len(batch))
@@ -155,11 +153,6 @@ class _Fetcher:
         seconds = requests * (self.context.settings.arxiv.request_interval + _SECONDS_PER_ANSWER)
         duration = f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} minutes"
         log.info("%s: up to %s to arXiv, about %s.", work, counted(requests, "request"), duration)
-
-
-def _is_in_future(paper_id: str, today: date) -> bool:
-    order, soon = id_order(paper_id), today + timedelta(2)
-    return order is not None and order[:2] > (soon.year, soon.month)
 
 
 def _liked_papers(context: Context, curator: str) -> list[Paper]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date
 from weakref import WeakSet
 
 from brundage.domain import Paper
@@ -14,6 +14,7 @@ from brundage.scoring.topic_space import shipped_space
 from brundage.store.database import Database
 from brundage.store.papers import get_papers, save_papers
 from brundage.store.picks import picks_of
+from brundage.text.mentions import issued_by
 
 log = logging.getLogger(__name__)
 
@@ -69,9 +70,7 @@ def _fetch_all_examples(context: Context) -> None:
     topics = [feed.topic for feed in context.settings.feeds.values() if feed.topic]
     wanted = {paper_id for topic in topics for paper_id in topic.examples}
     missing = sorted(wanted - _stored(context, wanted).keys())
-    # A mistyped id of a month still to come would make arXiv refuse the whole request.
-    latest_month = f"{context.clock.now() + timedelta(days=2):%y%m}"
-    issued = [paper_id for paper_id in missing if "/" in paper_id or paper_id[:4] <= latest_month]
+    issued = issued_by(context.clock.now().date(), missing)
     try:
         found = open_arxiv(context, patient=False).search.look_up(issued)
     except ArxivError as failure:

@@ -4,6 +4,8 @@ A number shaped like an id counts only where something says "arXiv": DOIs end th
 """
 
 import re
+from collections.abc import Iterable
+from datetime import date, timedelta
 from urllib.parse import unquote
 
 from brundage.text.ids import canonical_id
@@ -70,6 +72,12 @@ def named_ids(text: str) -> list[str]:
     """The papers that someone means by an id, a link or a citation."""
     paper_id = bare_id(text)
     return [paper_id] if paper_id else mentioned_ids(text)
+
+
+def issued_by(today: date, paper_ids: Iterable[str]) -> list[str]:
+    """Without ids of a month still to come, one of which makes arXiv refuse a whole request."""
+    latest_month = f"{today + timedelta(days=2):%y%m}"
+    return [paper_id for paper_id in paper_ids if "/" in paper_id or paper_id[:4] <= latest_month]
 
 
 def _plain(text: str) -> str:
