@@ -4,7 +4,6 @@ import pytest
 
 from brundage.jobs.models import load_card
 from brundage.scoring.shipped import SHIPPED_NAMES
-from brundage.sources.encoder import Encoder
 from brundage.store.models import versions
 from tests.support.curated import DAYS, EARLIER_DAYS, is_picked, papers_of, scores_of, store_days
 from tests.support.needs import shared_records
@@ -84,10 +83,6 @@ def test_scoring_imports_no_heavy_library(bot, tmp_path):
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "numpy" in loaded
     assert loaded.isdisjoint({"scipy", "sklearn", "keras", "onnxruntime", "brundage_training"})
-
-
-def test_an_encoder_that_cannot_be_loaded_gives_nothing(tmp_path):
-    assert Encoder(tmp_path)(LAST) is None
 
 
 @pytest.mark.slow

@@ -16,6 +16,8 @@ from brundage.store.papers import get_papers
 # A usual day fits one batch. More is read in several, so that memory stays flat.
 PAPERS_PER_BATCH = 2000
 _NEAR_MISSES = 10
+# The sentence encoder is slow, and a thread is drawn from the very best papers.
+_MOST_ENCODED = 100
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Judges:
             return Judge(name, feed, "topic", None, topic_scorer(self._context, name))
         model = model or feed.model
         if model not in self._loaded:
-            loaded = load_model(self._context, model)
+            loaded = load_model(self._context, model, most_read=_MOST_ENCODED)
             self._loaded[model] = loaded.version, loaded.scorer
         return Judge(name, feed, model, *self._loaded[model])
 

@@ -32,7 +32,8 @@ def closeness(vectors: Array, landmarks: Array) -> Array:
 class WithEncoder:
     """Above `floor`, the log-odds are `own_weight` of the own, `bias`, and the landmarks' pull.
 
-    Without `encode` the own model, which is calibrated by itself, has the last word.
+    Without `encode` the own model, which is calibrated by itself, has the last word. It has it
+    too for all but the best `most_read` papers of a batch, where time matters more than the rest.
     """
 
     own: BlendScorer
@@ -43,10 +44,12 @@ class WithEncoder:
     own_weight: float
     bias: float
     encode: Encode | None = None
+    most_read: int | None = None
 
     def scores(self, batch: Batch) -> Array:
         odds = self.own.log_odds(batch)
         rows = np.flatnonzero(odds >= self.floor)
+        rows = rows[np.argsort(-odds[rows], kind="stable")[: self.most_read]]
         if (pull := self._pull([batch.papers[row] for row in rows])) is not None:
             odds[rows] = self.own_weight * odds[rows] + pull + self.bias
         return probability(odds)

@@ -72,12 +72,16 @@ def depth(scorer: TrainedScorer) -> int:
     return 1 + depth(scorer.prior) if isinstance(scorer, WithPrior) else 0
 
 
-def given_encoder(scorer: TrainedScorer, encode: Encode) -> TrainedScorer:
+def given_encoder(
+    scorer: TrainedScorer, encode: Encode, most_read: int | None = None
+) -> TrainedScorer:
     """The scorer, with the encoder handed to each part of it that was trained with one."""
     if isinstance(scorer, WithPrior):
-        own, prior = given_encoder(scorer.own, encode), given_encoder(scorer.prior, encode)
+        own, prior = (given_encoder(part, encode, most_read) for part in (scorer.own, scorer.prior))
         return replace(scorer, own=own, prior=prior)
-    return replace(scorer, encode=encode) if isinstance(scorer, WithEncoder) else scorer
+    if isinstance(scorer, WithEncoder):
+        return replace(scorer, encode=encode, most_read=most_read)
+    return scorer
 
 
 def read_scorer(arrays: Mapping[str, Array]) -> TrainedScorer:

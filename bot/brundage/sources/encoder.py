@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +18,14 @@ from brundage.text.cleaning import counted, one_line
 log = logging.getLogger(__name__)
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# A model's landmarks mean nothing beside the vectors of other weights.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 192
 _MOST_THREADS = 4
+_SECONDS_TO_ANSWER = 3
+# Feeds that share a model, and then their reasons, ask about the same papers.
+_PAPERS_REMEMBERED = 1000
 
 
 class Encoder:
@@ -51,17 +56,26 @@ class Encoder:
         # The tokeniser raises a bare Exception, and the hub's client those of its transport.
         except Exception as error:
             cause = redact(one_line(str(error)))[:200]
-            log.warning("Going on without the sentence encoder %s: %s", REPOSITORY, cause)
+            log.warning(
+                "Going on without the sentence encoder, which could not be had from %s (%s). "
+                "Set training.encoder_folder to a copy of %s, or training.use_encoder to false.",
+                self._folder or "the Hugging Face hub",
+                cause,
+                REPOSITORY,
+            )
             return None
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
 
-    cached = try_to_load_from_cache(REPOSITORY, name)
+    cached = hub.try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
     if not isinstance(cached, str):
+        # Asked once here, since the download would try a silent hub for minutes.
+        url = hub.hf_hub_url(REPOSITORY, name, revision=REVISION)
+        hub.get_hf_file_metadata(url, token=False, timeout=_SECONDS_TO_ANSWER)
         log.info("Downloading %s of the sentence encoder %s.", name, REPOSITORY)
-        cached = hf_hub_download(REPOSITORY, name, token=False)
+        cached = hub.hf_hub_download(REPOSITORY, name, revision=REVISION, token=False)
     return Path(cached)
 
 
@@ -77,6 +91,7 @@ def _open(tokenizer_file: Path, network_file: Path) -> Callable[[Paper], Array]:
     options.intra_op_num_threads = 1
     network = onnxruntime.InferenceSession(network_file, options, ["CPUExecutionProvider"])
 
+    @lru_cache(_PAPERS_REMEMBERED)
     def encode(paper: Paper) -> Array:
         ids = np.array([tokenizer.encode(f"{paper.title}. {paper.abstract}").ids])
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
