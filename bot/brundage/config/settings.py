@@ -24,7 +24,8 @@ from brundage.config.training import TrainingSettings
 from brundage.config.weekly import WeeklySettings
 from brundage.errors import InputError
 
-_URL_PASSWORD = re.compile(r"://[^/:@]*:(.+)@|[?&]password=([^&]+)")
+# What follows the colon in `host:8080/@name` is no password.
+_URL_PASSWORD = re.compile(r"://[^/:@]*:(?!\d+/@)(.+)@|[?&]password=([^&]+)")
 
 
 class Settings(Section):
