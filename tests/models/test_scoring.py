@@ -78,6 +78,23 @@ def test_a_reason_leaves_out_plain_words_repeats_and_markup():
     assert reason(influences) == "mentions reasoning, video generation and LLMs; links its code"
 
 
+@pytest.mark.parametrize(
+    ("terms", "told"),
+    [
+        (("long", "seeking", "spanning 10"), "by authors picked before"),
+        (("training", "video"), "mentions video; by authors picked before"),
+        (("video", "long", "long-context"), "mentions video and long-context"),
+        (
+            ("RL", "reinforcement", "GUI", "reinforcement learning"),
+            "mentions reinforcement learning and GUI",
+        ),
+    ],
+)
+def test_a_reason_prefers_subjects_to_vague_words_and_to_authors(terms, told):
+    influences = [Influence("text", term, 1 - place / 10) for place, term in enumerate(terms)]
+    assert reason([Influence("authors", "Ann", 2), *influences]) == told
+
+
 def test_a_reworded_paper_is_near_identical_and_its_neighbour_is_not():
     paper, neighbour, *_ = (paper for paper in LATER if paper.categories == ("cs.CL",))
     reworded = replace(paper, title="Another Title", abstract=paper.abstract[150:])

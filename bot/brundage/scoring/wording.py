@@ -34,10 +34,22 @@ _PLAIN_WORDS = frozenset(
     which while who why will with within without work would yet you your
     """.split()  # noqa: SIM905
 )
+# These say something only with a better word or a hyphen: `RL training`, `post-training`.
+_VAGUE_WORDS = frozenset(
+    """
+    accuracy ai analysis bench benchmark benchmarks build capabilities capability complex data
+    dataset datasets deep design diverse efficient evaluation general generate generated human
+    humans information input inputs lab large learn learned learning level long low model modeling
+    models multi native network networks next non open output outputs paradigm post pre quality
+    real scale seeking self set short small step steps suite system systems task tasks test time
+    train trained training understanding unified
+    """.split()  # noqa: SIM905
+)
+_ENDS_IN_A_COUNT = re.compile(r" \d{1,3}$")
 _SHOWABLE = re.compile(r"[^\W\d_][^\W_]+([ -][^\W_]{2,})?|\dD([ -][^\W_]{2,})?")
 _STEP = re.compile(r"(?<= )\d+(?= or more |\+ )")
 _TRAITS_WORTH_SAYING = ("links its code", "has a project page", "links models or data")
-_MOST_TERMS = 3
+_ENOUGH_TERMS, _MOST_TERMS = 2, 3
 _LONGEST_TERM = 30
 # A feature this much weaker than the paper's strongest term is no reason.
 _LEAST_SHARE = 0.3
@@ -52,7 +64,8 @@ def reason(influences: Sequence[Influence]) -> str:
     parts = [f"mentions {_listed(terms)}"] if terms else []
     traits = [f.feature for f in helpful if f.field == "traits" and f.weight > least]
     parts += [trait for trait in traits if trait.startswith(_TRAITS_WORTH_SAYING)][:1]
-    if any(found.field == "authors" for found in helpful[:3]):
+    # It is true of nearly every chosen paper, so it is said only where little else can be.
+    if len(terms) < _ENOUGH_TERMS and any(found.field == "authors" for found in helpful[:3]):
         parts.append("by authors picked before")
     return "; ".join(parts)
 
@@ -76,6 +89,8 @@ def is_telling(term: str) -> bool:
         len(term) <= _LONGEST_TERM
         and bool(_SHOWABLE.fullmatch(term))
         and _PLAIN_WORDS.isdisjoint(_words(term))
+        and not _VAGUE_WORDS.issuperset(term.lower().split())
+        and not _ENDS_IN_A_COUNT.search(term)
     )
 
 
@@ -89,16 +104,23 @@ def _words(term: str) -> list[str]:
 
 
 def _distinct(terms: Sequence[str]) -> list[str]:
-    """The first few that share no word. A pair takes the place of one of its words."""
+    """The first few that share no word. A pair takes the place of its words or initials."""
     chosen: list[tuple[set[str], str]] = []
     for term in terms:
-        stems = {word[:5].removesuffix("s") for word in _words(term)}
+        stems = _stems(term)
         overlapping = [place for place, (other, _) in enumerate(chosen) if other & stems]
         if not overlapping and len(chosen) < _MOST_TERMS:
             chosen.append((stems, term))
-        elif len(overlapping) == 1 and chosen[overlapping[0]][0] < stems:
+        elif overlapping and all(chosen[place][0] < stems for place in overlapping):
             chosen[overlapping[0]] = (stems, term)
+            chosen = [one for place, one in enumerate(chosen) if place not in overlapping[1:]]
     return [_in_a_sentence(readable(term)) for _, term in chosen]
+
+
+def _stems(term: str) -> set[str]:
+    words = _words(term)
+    initials = {"".join(word[:1] for word in words)} if len(words) > 1 else set()
+    return {word[:5].removesuffix("s") for word in words} | initials
 
 
 def _in_a_sentence(term: str) -> str:
