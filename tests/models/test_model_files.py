@@ -83,6 +83,15 @@ def test_a_bomb_is_refused_without_being_unpacked(parts, name):
     assert peak < 10 * 2**20
 
 
+def test_a_long_list_is_refused_though_the_manifest_declares_it(parts):
+    terms = json.dumps([["text", "word", 1]] * 100_000)
+    file = with_manifest(
+        parts | {"strongest": terms}, lambda m: m["arrays"]["strongest"].update(shape=[len(terms)])
+    )
+    with pytest.raises(InputError, match="too large"):
+        read_model(file, "it")
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @given(st.data())
 def test_a_tampered_file_is_refused_or_still_gives_probabilities(parts, data):

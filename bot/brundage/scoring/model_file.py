@@ -19,7 +19,8 @@ from brundage.scoring.scorer import TrainedScorer
 from brundage.scoring.terms import Array
 
 MAX_BYTES = 128 * 2**20  # Of the file, and of its arrays once unpacked.
-_MAX_MANIFEST_BYTES = 2**20
+_MAX_JSON_BYTES = 2**20  # Once parsed, JSON takes many times its own size.
+_JSON_ARRAYS = ("strongest", "words", "prior.kind")
 _FORMAT = 1
 
 # Each module has `read_scorer(arrays) -> TrainedScorer`, which raises KeyError or ValueError if
@@ -97,7 +98,7 @@ def read_arrays(kind: str, arrays: Mapping[str, Array]) -> TrainedScorer:
 
 
 def text_array(value: Any) -> Array:
-    """Anything that JSON can hold, as an array of a model file."""
+    """Anything that JSON can hold, as an array of a model file. Name it in `_JSON_ARRAYS`."""
     return np.frombuffer(json.dumps(value).encode(), np.uint8)
 
 
@@ -113,7 +114,7 @@ def checked(arrays: Mapping[str, Array], name: str, dtype: type, *shape: int | N
 
 
 def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
-    fields = json.loads(_read_member(archive, MANIFEST, _MAX_MANIFEST_BYTES))
+    fields = json.loads(_read_member(archive, MANIFEST, _MAX_JSON_BYTES))
     if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
         raise ValueError("its format is not this release's")
     manifest = _Manifest.model_validate(fields)
@@ -123,7 +124,8 @@ def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
 
 
 def _read_array(archive: zipfile.ZipFile, name: str, layout: _Layout) -> Array:
-    content = _read_member(archive, name, layout.bytes)
+    is_json = name.rpartition("/")[2] in _JSON_ARRAYS
+    content = _read_member(archive, name, _MAX_JSON_BYTES if is_json else layout.bytes)
     array = np.frombuffer(content, layout.dtype).reshape(layout.shape)
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise ValueError("it holds numbers that are not finite")
