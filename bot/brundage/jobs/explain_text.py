@@ -22,7 +22,7 @@ _FEATURES = {
     "text": '"{}"',
     "title": '"{}" in the title',
     "comments": '"{}" in the comments',
-    "authors": "by {}",
+    "authors": "authors: {}",
 }
 _RULES = {
     Verdict.PASSED: "Its score passes the threshold{threshold}.",
