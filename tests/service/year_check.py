@@ -6,21 +6,22 @@ import pytest
 
 from tests.service.simulation import Story, live_through
 
-HOLIDAYS = "01-19 06-19 07-03 09-07 11-26 12-25 12-29 12-31"
+HOLIDAYS = "2026-06-19 2026-07-03 2026-09-07 2026-11-26 2026-12-25 2026-12-29 2026-12-31 2027-01-18"
 
 
 @pytest.mark.timeout(3600)
 def test_a_year_covers_every_day_and_week_once_in_flat_memory(any_bot):
     story = Story(
-        first=date(2026, 1, 6),
-        last=date(2027, 1, 12),
-        holidays={date.fromisoformat(f"2026-{day}") for day in HOLIDAYS.split()},
-        downtime=(date(2026, 5, 10), date(2026, 5, 18)),
+        first=date(2026, 5, 5),  # After the shipped model's days, so that it is retrained all year.
+        last=date(2027, 5, 11),
+        holidays=set(map(date.fromisoformat, HOLIDAYS.split())),
+        downtime=(date(2027, 2, 7), date(2027, 2, 15)),
         two_workers=(date(2026, 9, 1), date(2026, 11, 15)),
         arxiv_outage=(date(2026, 8, 11), date(2026, 8, 12)),
     )
     tally = live_through(any_bot, story)
     print(tally)
-    # By April every job has run, and so every library is loaded.
+    assert "average precision" in any_bot.run("status").out
+    # By August every job has run, and so every library is loaded.
     settled = tally.megabytes[3]
     assert max(tally.megabytes[3:]) < 1.1 * settled
