@@ -139,6 +139,10 @@ def _run(bot, story, rng, arxiv, network, fakes):
                 tally.megabytes.append(_megabytes(fakes))
     for worker in workers:
         worker.close()
+    # The last step may have leapt hours past a job's time, which would read as overdue.
+    clock.time = end
+    with Service(bot) as last:
+        last.tick()
     tally.megabytes.append(_megabytes(fakes))
     return tally
 
