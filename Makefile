@@ -23,7 +23,7 @@ run: $(INSTALLED) ## The daily job on today's real papers
 	@$(BIN)/brundage daily
 
 test: $(INSTALLED_DEV) ## The tests
-	$(PYTHON) -m pytest -n auto --maxprocesses 4 $(TEST_OPTIONS)
+	OPENBLAS_NUM_THREADS=1 $(PYTHON) -m pytest -n auto --maxprocesses 4 $(TEST_OPTIONS)
 
 test-all: servers ## The tests, with the slow ones and those against real local servers
 	$(MAKE) test TEST_OPTIONS=
@@ -35,7 +35,7 @@ lint: $(INSTALLED_DEV) ## Style, strict types and the direction of imports
 	$(BIN)/lint-imports
 
 fuzz: $(INSTALLED_DEV) ## The property tests, with many more examples and new seeds
-	$(PYTHON) -m pytest -n auto -m hypothesis --hypothesis-profile fuzz --timeout 0
+	OPENBLAS_NUM_THREADS=1 $(PYTHON) -m pytest -n auto -m hypothesis --hypothesis-profile fuzz --timeout 0
 
 docs: $(INSTALLED_DEV) ## Rewrite config.example.toml and the two references
 	$(PYTHON) -m tests.support.references

@@ -9,4 +9,4 @@ topic-vectors: $(INSTALLED) ## Learn again the word vectors that topic feeds use
 	$(PYTHON) -m brundage.jobs.topic_vectors $(foreach year,2017 2025,../shared/data/papers-$(year).jsonl.gz)
 
 replay: $(INSTALLED_DEV) ## Replay nine months of weekly retraining against a frozen model
-	$(PYTHON) -m tests.living.replay
+	OPENBLAS_NUM_THREADS=1 $(PYTHON) -m tests.living.replay

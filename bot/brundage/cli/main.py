@@ -3,6 +3,7 @@
 import atexit
 import gc
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -88,6 +89,8 @@ def run(arguments: Sequence[str], clock: Clock) -> int:
 
 
 def main() -> None:
+    # Our matrices are small, and on a shared machine BLAS threads spend their time on each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and rows make many objects and few cycles: sweeping often slows short runs.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
