@@ -1,6 +1,5 @@
 """Scoring a file of papers, storing nothing."""
 
-import logging
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,15 +7,10 @@ from brundage.domain import Paper
 from brundage.errors import InputError
 from brundage.jobs.context import Context
 from brundage.jobs.models import load_model
-from brundage.progress import progress
 from brundage.scoring.batch import batches
 from brundage.scoring.scorer import Scorer
-from brundage.sources.paper_files import read_chunks
+from brundage.sources.paper_files import read_and_report
 from brundage.text.cleaning import counted
-
-log = logging.getLogger(__name__)
-
-_MOST_LINES_REPORTED = 100
 
 
 def scorer_named(context: Context, name: str) -> Scorer:
@@ -31,15 +25,10 @@ def scorer_named(context: Context, name: str) -> Scorer:
 def score_file(scorer: Scorer, path: Path, show: Callable[[Paper, float], None]) -> None:
     """Bad records are reported, and raise InputError once the good ones have been shown."""
     bad_records = 0
-    with progress(
-        f"Scoring {path.name}", path.stat().st_size if path.is_file() else None
-    ) as advance:
-        for chunk in read_chunks(path, advance):
-            for bad in chunk.bad[: max(_MOST_LINES_REPORTED - bad_records, 0)]:
-                log.error("%s, line %d: %s.", path, bad.line, bad.problem)
-            bad_records += len(chunk.bad)
-            for batch in batches([*chunk.stated, *chunk.estimated]):
-                for paper, score in zip(batch.papers, scorer.scores(batch).tolist(), strict=True):
-                    show(paper, score)
+    for chunk in read_and_report(path, "Scoring"):
+        bad_records += len(chunk.bad)
+        for batch in batches([*chunk.stated, *chunk.estimated]):
+            for paper, score in zip(batch.papers, scorer.scores(batch).tolist(), strict=True):
+                show(paper, score)
     if bad_records:
         raise InputError(f"{path}: {counted(bad_records, 'bad record')} could not be scored.")

@@ -1,6 +1,7 @@
 """Papers in JSON Lines: this project's own form, and Kaggle's snapshot of arXiv."""
 
 import gzip
+import logging
 import re
 import zipfile
 import zlib
@@ -17,6 +18,7 @@ import orjson
 
 from brundage.domain import Paper
 from brundage.errors import InputError
+from brundage.progress import progress
 from brundage.sources.arxiv.records import (
     Submission,
     dated,
@@ -28,11 +30,14 @@ from brundage.sources.arxiv.records import (
 from brundage.text.dates import unambiguous_date
 from brundage.text.tex import readable
 
+log = logging.getLogger(__name__)
+
 LONGEST_LINE = 2**20
 MOST_BAD_LINES_IN_A_ROW = 1000
 # Papers compress about threefold; generated ones, at most some fortyfold.
 MOST_EXPANSION = 200
 _EXPANSION_ALLOWANCE = 2**24
+_MOST_LINES_REPORTED = 100
 _CHUNK_LINES = 4000
 _CHUNK_BYTES = 2**23
 
@@ -55,6 +60,19 @@ class Chunk:
 def read_papers(path: Path) -> Iterator[Paper | BadRecord]:
     for chunk in read_chunks(path):
         yield from (*chunk.stated, *chunk.estimated, *chunk.bad)
+
+
+def read_and_report(path: Path, work: str) -> Iterator[Chunk]:
+    """`read_chunks`, showing the progress of this work and logging the first bad records."""
+    size, reported = path.stat().st_size if path.is_file() else None, 0
+    if size == 0:
+        log.warning("%s is empty.", path)
+    with progress(f"{work} {path.name}", size) as advance:
+        for chunk in read_chunks(path, advance):
+            for bad in chunk.bad[: _MOST_LINES_REPORTED - reported]:
+                log.error("%s, line %d: %s.", path, bad.line, bad.problem)
+                reported += 1
+            yield chunk
 
 
 def read_chunks(path: Path, advance: Callable[[int], None] = lambda _: None) -> Iterator[Chunk]:
