@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.measure import measure, report
 from brundage.domain import Paper
-from brundage.jobs.term_counts import refresh_term_counts
+from brundage.jobs.buzzwords.term_counts import refresh_term_counts
 from brundage.store.papers import save_papers
 from tests.support.bot import Bot
 from tests.support.needs import SHARED_DATA

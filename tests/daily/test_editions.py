@@ -2,7 +2,7 @@ import re
 import subprocess
 from datetime import date
 
-from brundage.jobs.judge import PAPERS_PER_BATCH
+from brundage.jobs.editions.judge import PAPERS_PER_BATCH
 from tests.support.papers import generate_papers, make_paper, write_papers
 
 TUESDAY, WEDNESDAY, THURSDAY, SATURDAY = (date(2026, 3, day) for day in (3, 4, 5, 7))

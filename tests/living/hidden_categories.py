@@ -12,7 +12,7 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.inputs import scratch
-from brundage.jobs.topics import topic_scorer
+from brundage.jobs.editions.topics import topic_scorer
 from brundage.scoring.batch import Batch
 from brundage_training.validation import average_precision
 from tests.support.bot import Bot

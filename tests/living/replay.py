@@ -13,10 +13,10 @@ import numpy as np
 from benchmarks.inputs import scratch
 from benchmarks.measure import measure, report
 from brundage.domain import Pick
-from brundage.jobs.models import load_model
-from brundage.jobs.retrain import retrain
-from brundage.jobs.retrain_due import retrain_is_due
-from brundage.jobs.train import NO_PRIOR, recipe_for, stored_examples
+from brundage.jobs.taste.models import load_model
+from brundage.jobs.taste.retrain import retrain
+from brundage.jobs.taste.retrain_due import retrain_is_due
+from brundage.jobs.taste.train import NO_PRIOR, recipe_for, stored_examples
 from brundage.scoring.batch import Batch
 from brundage.store.picks import save_picks
 from brundage_training.kinds import train_model

@@ -7,10 +7,10 @@ import pytest
 
 from brundage.domain import Pick
 from brundage.errors import BrundageError
-from brundage.jobs import challenge
-from brundage.jobs.models import load_model
-from brundage.jobs.retrain import retrain
-from brundage.jobs.retrain_due import retrain_is_due, run_name
+from brundage.jobs.taste import challenge
+from brundage.jobs.taste.models import load_model
+from brundage.jobs.taste.retrain import retrain
+from brundage.jobs.taste.retrain_due import retrain_is_due, run_name
 from brundage.scoring.batch import Batch
 from brundage.scoring.shipped import DEFAULT_MODEL, shipped_card
 from brundage.store import models as stored
@@ -218,5 +218,5 @@ def test_the_trial_of_a_slow_curator_reaches_back_but_never_into_seen_days():
 
 
 def test_asking_whether_it_is_due_loads_no_numpy():
-    code = "import sys, brundage.jobs.retrain_due; sys.exit('numpy' in sys.modules)"
+    code = "import sys, brundage.jobs.taste.retrain_due; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

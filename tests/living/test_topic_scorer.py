@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brundage.config.topics import TopicSettings
-from brundage.jobs.topic_vectors import rebuild
+from brundage.jobs.editions.topic_vectors import rebuild
 from brundage.scoring.batch import Batch
 from brundage.scoring.topic_seeds import make_topic, steered_from
 from brundage.scoring.topic_space import read_space, shipped_space

@@ -9,7 +9,7 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 
 from brundage.domain import Paper
-from brundage.jobs.models import save_model
+from brundage.jobs.taste.models import save_model
 from brundage.scoring.with_encoder import WIDTH, WithEncoder
 from brundage.sources.encoder import REPOSITORY, REVISION, Encoder
 from tests.support.curated import DAYS, scores_of

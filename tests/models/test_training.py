@@ -140,3 +140,14 @@ def test_ten_bare_titles_of_one_day_give_a_model(kind, title):
     papers = [Paper(f"2601.0000{n}", DAYS[0], title.format(n)) for n in range(10)]
     model = trained(examples_of(papers, papers[:5].__contains__), kind)
     assert model.scorer.scores(Batch(papers)) == pytest.approx(0.5, abs=0.2)
+
+
+def test_a_style_of_writing_is_learnt_and_explained():
+    def written(papers):
+        return [replace(p, abstract=p.abstract + (";" if by_lot(p) else "")) for p in papers]
+
+    model = trained(examples_of(written(EARLIER), by_lot))
+    later = written(LATER)
+    assert auc(model, later, by_lot) > 0.9
+    liked = Batch([next(filter(by_lot, later))])
+    assert model.scorer.influences(liked, 0)[0].feature == "uses a semicolon"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brundage.errors import ArxivError, ArxivGarbled
-from brundage.jobs.arxiv import open_arxiv
+from brundage.jobs.harvest.arxiv import open_arxiv
 from brundage.sources.arxiv.oai import parse_page, set_name
 from brundage.sources.arxiv.records import split_authors
 from brundage.sources.arxiv.schedule import earliest_listing_day, estimate_days

@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
-from brundage.jobs.deliver import deliver
-from brundage.jobs.outbox_due import posts_are_due
+from brundage.jobs.posting.deliver import deliver
+from brundage.jobs.posting.outbox_due import posts_are_due
 from tests.posting.helpers import WHOLE, connect, send, starts, states
 from tests.support.editions import DAY, chart, daily_edition, papers_of, queue, weekly_edition
 from tests.support.fake_mastodon import FakeMastodon
@@ -33,7 +33,7 @@ def test_console_loads_no_network_library(bot):
     queue(bot)
     command = [sys.executable, "-X", "importtime", *bot.command("outbox", "send")[1:]]
     imported = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "brundage.jobs.deliver" in imported
+    assert "brundage.jobs.posting.deliver" in imported
     assert not any(name in imported for name in ("tweepy", "atproto", "requests", "smtplib"))
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from brundage.clock import Clock
-from brundage.jobs.read_back import ReadBack
+from brundage.jobs.posting.read_back import ReadBack
 from tests.posting.helpers import FAKES, WHOLE, connect, starts, states
 from tests.posting.schedules import Schedules
 from tests.support.editions import queue

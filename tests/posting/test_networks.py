@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler
 import pytest
 
 from brundage.channels.http import Failure, classify
-from brundage.jobs.accounts import MonthlyBudget
+from brundage.jobs.posting.accounts import MonthlyBudget
 from brundage.store.channels import mark_restored
 from tests.posting.helpers import WHOLE, connect, reinstalled, send, starts, states
 from tests.support.editions import DAY, chart, daily_edition, queue, weekly_edition

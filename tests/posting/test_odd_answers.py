@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from brundage.channels.base import ChannelError, Outgoing
 from brundage.editorial.compose import Message
-from brundage.jobs.accounts import open_channel
+from brundage.jobs.posting.accounts import open_channel
 from tests.posting.helpers import connect
 from tests.support.editions import chart
 from tests.support.fake_network import json_reply

@@ -2,8 +2,8 @@
 
 import pytest
 
-from brundage.jobs.scheduled import DONE, perform
-from brundage.jobs.timetable import Outcome
+from brundage.jobs.operations.scheduled import DONE, perform
+from brundage.jobs.operations.timetable import Outcome
 from brundage.service.metrics import metrics
 from tests.support.postgres import free_port
 from tests.support.service import Service

@@ -14,7 +14,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from brundage.clock import Clock
-from brundage.jobs.timetable import Job
+from brundage.jobs.operations.timetable import Job
 from brundage.service.child import perform_in_child
 from tests.support.bot import Bot
 from tests.support.loopback import Reply

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from brundage.jobs.scheduled import DONE
+from brundage.jobs.operations.scheduled import DONE
 from brundage.service.metrics import metrics
 from tests.service.simulation import Story, live_through
 from tests.support.service import Service

@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brundage.config.site import SiteSettings
-from brundage.jobs.long_view import LongView
+from brundage.jobs.buzzwords.long_view import LongView
 from brundage.site.addresses import feed_section
 from brundage.site.content import Content, Day, Feed, Week
 from brundage.site.pages import site_files

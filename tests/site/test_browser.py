@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from brundage.domain import Pick, Verdict
-from brundage.jobs.long_view import refresh_long_view
+from brundage.jobs.buzzwords.long_view import refresh_long_view
 from brundage.store.picks import save_picks
 from tests.support.bot import Bot
 from tests.support.loopback import LoopbackServer, Reply

@@ -10,7 +10,7 @@ import psutil
 import requests
 
 from brundage.channels.alerts import recipients
-from brundage.jobs.scheduled import perform
+from brundage.jobs.operations.scheduled import perform
 from brundage.logs import keep_secret
 from brundage.service.watch import Watch
 from brundage.service.worker import Worker

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brundage.jobs.demo_history import invented_history
+from brundage.jobs.demo.history import invented_history
 from brundage.trends.imagine.corpus import Corpus, punctuated, sentences_of, tokens_of
 from brundage.trends.imagine.lstm import WINDOW, Lstm
 from brundage.trends.imagine.markov import markov_perplexity

@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime, time, timedelta
 import pytest
 from PIL import Image
 
-from brundage.jobs.demo_history import invented_history
-from brundage.jobs.weekly_due import weekly_is_due
+from brundage.jobs.buzzwords.weekly_due import weekly_is_due
+from brundage.jobs.demo.history import invented_history
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.titles import Titles, week
 

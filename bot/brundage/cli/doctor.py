@@ -11,7 +11,7 @@ app = typer.Typer()
 @app.command(epilog="Example: brundage doctor")
 def doctor(ctx: typer.Context) -> None:
     """Check the config, the database, arXiv, the models and each channel, without posting."""
-    from brundage.jobs.doctor import Grade, examine
+    from brundage.jobs.operations.doctor import Grade, examine
     from brundage.text.cleaning import counted
 
     run, failed = invocation(ctx), 0

@@ -51,8 +51,8 @@ def list_(
     as_json: JsonFlag = False,
 ) -> None:
     """List the posts that have not gone out, and why."""
-    from brundage.jobs.outbox import UNSENT, channel_notes, list_posts
-    from brundage.jobs.outbox_text import as_fields, as_lines
+    from brundage.jobs.posting.outbox import UNSENT, channel_notes, list_posts
+    from brundage.jobs.posting.outbox_text import as_fields, as_lines
 
     with invocation(ctx).open() as context:
         listed = list_posts(context, None if everything else UNSENT, channel, limit)
@@ -85,7 +85,7 @@ def retry(
 
     A held post may be out already. If its channel cannot be read back, it is sent regardless.
     """
-    from brundage.jobs import outbox
+    from brundage.jobs.posting import outbox
     from brundage.text.cleaning import counted
 
     with invocation(ctx).open() as context:
@@ -106,8 +106,8 @@ def drop(
 
     --edition alone also discards an edition that awaits approval.
     """
-    from brundage.jobs import outbox
-    from brundage.jobs.review import discard
+    from brundage.jobs.posting import outbox
+    from brundage.jobs.posting.review import discard
     from brundage.text.cleaning import counted
 
     with invocation(ctx).open() as context:
@@ -122,7 +122,7 @@ def approve(
     ctx: typer.Context, edition: Waiting = None, drop: Drop = None, add: Add = None
 ) -> None:
     """Post an edition that was held for review, with any changes."""
-    from brundage.jobs.review import review
+    from brundage.jobs.posting.review import review
 
     with invocation(ctx).open() as context:
         stored = review(context, edition, drop=drop or (), add=add or (), approve=True)
@@ -133,8 +133,8 @@ def approve(
 @outbox.command(epilog="Example: brundage outbox edit 12 --drop 2603.01234")
 def edit(ctx: typer.Context, edition: Waiting = None, drop: Drop = None, add: Add = None) -> None:
     """Show an edition that is held for review, after any changes. It stays held."""
-    from brundage.jobs.publish import preview
-    from brundage.jobs.review import review
+    from brundage.jobs.posting.publish import preview
+    from brundage.jobs.posting.review import review
 
     with invocation(ctx).open() as context:
         stored = review(context, edition, drop=drop or (), add=add or (), approve=False)
@@ -143,7 +143,7 @@ def edit(ctx: typer.Context, edition: Waiting = None, drop: Drop = None, add: Ad
 
 
 def _deliver(context: "Context") -> None:
-    from brundage.jobs.deliver import deliver
+    from brundage.jobs.posting.deliver import deliver
 
     problems = deliver(context).problems
     for problem in problems:

@@ -25,9 +25,9 @@ def status(
     from zoneinfo import ZoneInfo
 
     from brundage.channels.alerts import recipients
-    from brundage.jobs.alerts import send_alerts, send_test_alert
-    from brundage.jobs.status import status_report
-    from brundage.jobs.status_text import describe
+    from brundage.jobs.operations.alerts import send_alerts, send_test_alert
+    from brundage.jobs.operations.status import status_report
+    from brundage.jobs.operations.status_text import describe
 
     with invocation(ctx).open(as_json) as context:
         report, settings = status_report(context), context.settings

@@ -37,7 +37,7 @@ def train(
     ] = True,
 ) -> None:
     """Learn a curator's taste from their picks, and put the new model in use."""
-    from brundage.jobs.train import train
+    from brundage.jobs.taste.train import train
     from brundage.scoring.card import describe
 
     with invocation(ctx).open() as context:
@@ -53,7 +53,7 @@ def score(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Papers, as `import` reads them.")],
 ) -> None:
     """Print CSV of id,score for a file of papers. Nothing is stored."""
-    from brundage.jobs.score import score_file, scorer_named
+    from brundage.jobs.taste.score import score_file, scorer_named
 
     with invocation(ctx).open() as context:
         scorer = scorer_named(context, name)

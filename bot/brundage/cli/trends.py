@@ -67,7 +67,7 @@ def trends(
     ] = None,
 ) -> None:
     """Show which words or subjects grew over the years, or the curves of those you name."""
-    from brundage.jobs.trends import study
+    from brundage.jobs.buzzwords.trends import study
     from brundage.trends import tables
 
     first, last = first or date.min, last or date.max
@@ -120,7 +120,7 @@ def imagine(
     as_json: JsonFlag = False,
 ) -> None:
     """Make up paper titles, or go on from a phrase. No result is a real title."""
-    from brundage.jobs.imagine import imagine as make_up
+    from brundage.jobs.buzzwords.imagine import imagine as make_up
 
     if retrain and kind is not Kind.LSTM:
         raise InputError("--retrain is for --kind lstm: the Markov chain is made anew each time.")

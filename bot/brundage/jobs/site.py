@@ -7,10 +7,10 @@ from brundage.config.feeds import FeedSettings
 from brundage.config.settings import Settings
 from brundage.domain import DailyEdition, Verdict, WeeklyEdition
 from brundage.errors import InputError
+from brundage.jobs.buzzwords.long_view import long_view
 from brundage.jobs.context import Context
-from brundage.jobs.long_view import long_view
-from brundage.jobs.models import load_card
-from brundage.jobs.track_record import track_record
+from brundage.jobs.taste.models import load_card
+from brundage.jobs.taste.track_record import track_record
 from brundage.scoring.card import Card
 from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.site.addresses import feed_section

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from brundage.config.feeds import CONSOLE
 from brundage.config.settings import Settings
-from brundage.jobs.report import Condition, Finding, Report
+from brundage.jobs.operations.report import Condition, Finding, Report
 from brundage.jobs.site import public_feeds
 
 _WITHHELD = "This page is public. `brundage status` says what and why."

@@ -13,8 +13,8 @@ from brundage.clock import Clock
 from brundage.config.settings import Settings
 from brundage.errors import Interrupted
 from brundage.jobs.context import Context, open_context
-from brundage.jobs.scheduled import POSTING_JOBS, outcome_of, perform
-from brundage.jobs.timetable import Job, Outcome
+from brundage.jobs.operations.scheduled import POSTING_JOBS, outcome_of, perform
+from brundage.jobs.operations.timetable import Job, Outcome
 from brundage.logs import configure_logs, keep_secret
 from brundage.service.stopping import CHILD_SECONDS, POST_SECONDS, stop_on_signal
 

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from brundage.jobs.context import Context
-from brundage.jobs.outbox_due import posts_are_due
+from brundage.jobs.posting.outbox_due import posts_are_due
 from brundage.store.outbox import OPEN, State, find_posts
 
 _LONGEST_WAIT = timedelta(minutes=10)

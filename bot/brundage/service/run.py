@@ -12,7 +12,7 @@ from brundage.config.channels import ConsoleSettings
 from brundage.config.settings import Settings
 from brundage.errors import ConfigError
 from brundage.jobs.context import Context, open_context
-from brundage.jobs.scheduled import site_folder
+from brundage.jobs.operations.scheduled import site_folder
 from brundage.logs import configure_logs
 from brundage.service.child import perform_in_child
 from brundage.service.stopping import SERVICE_SECONDS, stop_on_signal

@@ -7,12 +7,12 @@ from datetime import timedelta
 
 from brundage.channels.alerts import Recipient
 from brundage.errors import StoreError
-from brundage.jobs.alerts import Ledger, send_alerts, tell_changes
 from brundage.jobs.context import Context
-from brundage.jobs.presence import note_service_alive
-from brundage.jobs.report import Condition, Finding, Report
-from brundage.jobs.status import status_report
-from brundage.jobs.status_feeds import FeedStatus, feed_status
+from brundage.jobs.operations.alerts import Ledger, send_alerts, tell_changes
+from brundage.jobs.operations.presence import note_service_alive
+from brundage.jobs.operations.report import Condition, Finding, Report
+from brundage.jobs.operations.status import status_report
+from brundage.jobs.operations.status_feeds import FeedStatus, feed_status
 from brundage.jobs.status_public import public_report
 from brundage.store.overview import contents_stamp
 from brundage.store.state import runs

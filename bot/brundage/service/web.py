@@ -14,7 +14,7 @@ from werkzeug.utils import append_slash_redirect, send_from_directory
 from werkzeug.wrappers import Request, Response
 
 from brundage.errors import BrundageError
-from brundage.jobs.report import Report
+from brundage.jobs.operations.report import Report
 from brundage.service.metrics import CONTENT_TYPE, metrics
 
 if TYPE_CHECKING:

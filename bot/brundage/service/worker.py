@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 
 from brundage.channels.alerts import send_heartbeat
 from brundage.errors import BrundageError, Interrupted
-from brundage.jobs import timetable
 from brundage.jobs.context import Context
-from brundage.jobs.presence import note_service_alive
-from brundage.jobs.scheduled import DONE, reason_to_skip
-from brundage.jobs.timetable import Job, Outcome
+from brundage.jobs.operations import timetable
+from brundage.jobs.operations.presence import note_service_alive
+from brundage.jobs.operations.scheduled import DONE, reason_to_skip
+from brundage.jobs.operations.timetable import Job, Outcome
 from brundage.service.retries import Retries
 from brundage.store.overview import contents_stamp
 

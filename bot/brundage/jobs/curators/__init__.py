@@ -1,0 +1,1 @@
+"""Recording curators' picks, from files and from their accounts."""

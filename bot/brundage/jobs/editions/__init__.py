@@ -1,0 +1,1 @@
+"""The daily job: what is due, and each feed's choice from it."""

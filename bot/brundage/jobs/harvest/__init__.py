@@ -1,0 +1,1 @@
+"""Getting papers into the store: polls, backfills and files."""

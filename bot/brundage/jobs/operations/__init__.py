@@ -1,0 +1,1 @@
+"""Keeping the bot running: the timetable, status, alerts, checks and backups."""

@@ -1,0 +1,1 @@
+"""From an edition to public posts: the outbox, review and delivery."""

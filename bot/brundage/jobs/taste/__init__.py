@@ -1,0 +1,1 @@
+"""Models: training, retraining, versions and track records."""

@@ -1,0 +1,1 @@
+"""Questions that an operator asks of a model: evaluate, tune and explain."""
