@@ -13,7 +13,7 @@ from brundage.jobs.operations.presence import note_service_alive
 from brundage.jobs.operations.report import Condition, Finding, Report
 from brundage.jobs.operations.status import status_report
 from brundage.jobs.operations.status_feeds import FeedStatus, feed_status
-from brundage.jobs.status_public import public_report
+from brundage.jobs.operations.status_public import public_report
 from brundage.store.overview import contents_stamp
 from brundage.store.state import runs
 
