@@ -23,6 +23,8 @@ from brundage_training.track_record import track_record
 from brundage_training.validation import calibration, later_days, validation_of
 
 _FIELDS = ("text", "title", "comments", "traits")
+# Fewer picks cannot teach a style, and with more the words already tell it.
+_PICKS_FOR_STYLE = range(100, 501)
 # The weights that the network starts from, and keeps where the picks are few.
 _MIX = {"words": 1, "subject": 1, "shape": 0.35, "mean fit": 0.4, "team size": 0.25}
 _THEMES_READ, _THEME_SPREAD = 40, 0.8
@@ -32,7 +34,8 @@ _HALF_LIFE_IN_DAYS = 120
 def fit(examples: Examples, recipe: Recipe) -> Fitted:
     later = later_days(examples)
     with progress("Training", 2 + len(MEMBERS) * (1 if later is None else 2)) as advance:
-        features = Features.of(examples.papers, _FIELDS)
+        fields = (*_FIELDS, "style") if examples.picks in _PICKS_FOR_STYLE else _FIELDS
+        features = Features.of(examples.papers, fields)
         advance(1)
         themes = find_themes(features)
         advance(1)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from brundage.scoring.batch import FIELDS
 from brundage.scoring.blend import BlendScorer
 from brundage.scoring.network import Network
 from brundage_training.examples import Examples
@@ -18,7 +17,7 @@ _MOST_OTHERS = 25_000
 
 def fit(examples: Examples, recipe: Recipe) -> Fitted:
     examples = examples.thinned(max(_MOST_OTHERS, 4 * examples.picks))
-    fields = [field for field in FIELDS if recipe.use_authors or field != "authors"]
+    fields = [field for field in _SCALES if recipe.use_authors or field != "authors"]
     features = Features.of(examples.papers, fields)
     x, liked = features.x, examples.liked
     scale = features.by_field(_SCALES) * examples.picks**0.5

@@ -15,7 +15,7 @@ Matrix = sparse.csr_array
 
 _MOST_TERMS = {"text": 100_000, "authors": 100_000}
 _MOST_OTHER_TERMS = 25_000
-_FEWEST_PAPERS = {"text": 4, "title": 3, "comments": 3, "traits": 3, "authors": 2}
+_FEWEST_PAPERS = {"text": 4, "title": 3, "comments": 3, "traits": 3, "style": 3, "authors": 2}
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _vocabulary(field: str, bags: Sequence[Bag]) -> Vocabulary:
     kept = np.sort(np.argsort(-counts, kind="stable")[: _MOST_TERMS.get(field, _MOST_OTHER_TERMS)])
     papers = sum(bag.size for bag in bags)
     rarity = 1 + np.log((papers + 1) / (counts[kept] + ahead + 1))
-    if field in ("traits", "authors"):
+    if field in ("traits", "style", "authors"):
         rarity = np.ones(len(kept))
     # Rounded as the model file will round it.
     return Vocabulary(field, keys[kept], rarity.astype(np.float16).astype(np.float32))

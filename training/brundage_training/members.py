@@ -12,9 +12,9 @@ from brundage_training.solver import cross_fit, fit_logistic, folds, held_out
 from brundage_training.themes import Themes
 
 MEMBERS = ("words", "telling words", "shape", "subject")
-_WORDS = {"text": 5.0, "title": 1.5, "comments": 2.0, "traits": 0.35}
+_WORDS = {"text": 5.0, "title": 1.5, "comments": 2.0, "traits": 0.35, "style": 0.35}
 _TELLING_WORDS = {"text": 3.2, "title": 1.0, "comments": 1.3}
-_SHAPE = {"comments": 2.2, "traits": 0.67}
+_SHAPE = {"comments": 2.2, "traits": 0.67, "style": 0.67}
 _SUBJECT = 2.6
 _USUAL_RARITY = 6
 _FEWEST_OTHERS, _OTHERS_A_PICK = 20_000, 8

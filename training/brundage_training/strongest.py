@@ -12,7 +12,7 @@ from brundage.scoring.vocabulary import Projection
 from brundage.scoring.wording import is_telling
 from brundage_training.examples import Examples
 
-_EACH_WAY = {"text": 120, "traits": 8}
+_EACH_WAY = {"text": 120, "traits": 8, "style": 2}
 _PICKS_SAMPLED, _OTHERS_SEARCHED = 200, 3000
 
 

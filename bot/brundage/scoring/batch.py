@@ -7,6 +7,7 @@ import numpy as np
 
 from brundage.domain import Paper
 from brundage.scoring.bylines import Bylines
+from brundage.scoring.style import style
 from brundage.scoring.terms import Array, Bag, bag_of_labels, bag_of_words, label_keys, spell_words
 from brundage.scoring.traits import author_label, traits
 from brundage.scoring.wording import plain_word_keys
@@ -15,7 +16,7 @@ from brundage.scoring.wording import plain_word_keys
 NEAR_IDENTICAL = 0.26
 
 WORD_FIELDS = ("text", "title", "comments")
-FIELDS = (*WORD_FIELDS, "traits", "authors")
+FIELDS = (*WORD_FIELDS, "traits", "style", "authors")
 _PAPERS_AT_ONCE = 500
 
 
@@ -90,7 +91,9 @@ class Batch:
         return [paper.title if field == "title" else paper.comments for paper in self.papers]
 
     def _labels(self, field: str) -> list[list[str]]:
-        return self.author_labels if field == "authors" else [traits(p) for p in self.papers]
+        if field == "authors":
+            return self.author_labels
+        return list(map(style if field == "style" else traits, self.papers))
 
 
 def batches(papers: Sequence[Paper]) -> Iterator[Batch]:

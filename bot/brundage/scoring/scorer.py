@@ -26,7 +26,7 @@ class Scorer(Protocol):
 class Influence:
     """A feature, and the log-odds that it adds to a score or takes from it.
 
-    `field` is text, title, comments, authors or traits.
+    `field` is text, title, comments, authors, traits or style.
     """
 
     field: str

@@ -22,16 +22,16 @@ _NOT_A_LETTER = re.compile(r"[\W\d_]+")
 def traits(paper: Paper) -> list[str]:
     comments = paper.comments.lower()
     return [
-        *_at_least("has {} or more authors", len(paper.authors), (2, 3, 4, 6, 8, 11, 15, 22, 35)),
+        *at_least("has {} or more authors", len(paper.authors), (2, 3, 4, 6, 8, 11, 15, 22, 35)),
         *_link_traits(paper.abstract, comments),
         *_title_traits(paper.title),
-        *_at_least(
+        *at_least(
             "has an abstract of {}+ characters", len(paper.abstract), (700, 1000, 1300, 1600)
         ),
         *_comment_traits(comments),
         *(f"is listed in {category}" for category in paper.categories),
         *(f"is mainly in {category}" for category in paper.categories[:1]),
-        *_at_least("is in {} or more categories", len(paper.categories), (2, 3, 4)),
+        *at_least("is in {} or more categories", len(paper.categories), (2, 3, 4)),
     ]
 
 
@@ -42,7 +42,7 @@ def author_label(name: str) -> str:
     return _NOT_A_LETTER.sub("", name).lower()
 
 
-def _at_least(phrase: str, number: int, steps: tuple[int, ...]) -> list[str]:
+def at_least(phrase: str, number: int, steps: tuple[int, ...]) -> list[str]:
     return [phrase.format(step) for step in steps if number >= step]
 
 
@@ -62,7 +62,7 @@ def _link_traits(abstract: str, comments: str) -> set[str]:
 
 
 def _title_traits(title: str) -> list[str]:
-    found = _at_least("has a title of {} or more words", title.count(" ") + 1, (5, 7, 9, 12, 15))
+    found = at_least("has a title of {} or more words", title.count(" ") + 1, (5, 7, 9, 12, 15))
     name, colon, _ = title.partition(":")
     if colon:
         found.append("has a subtitle" if " " in name else "has a name in its title")
@@ -77,4 +77,4 @@ def _comment_traits(comments: str) -> list[str]:
     if not comments:
         return ["has no comments"]
     pages = _PAGES.search(comments)
-    return _at_least("has {} or more pages", int(pages[1]) if pages else 0, (1, 7, 12, 20, 30, 45))
+    return at_least("has {} or more pages", int(pages[1]) if pages else 0, (1, 7, 12, 20, 30, 45))

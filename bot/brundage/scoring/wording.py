@@ -74,7 +74,7 @@ def joined_steps(influences: Iterable[Influence]) -> list[Influence]:
     """`has 3 or more authors` and `has 8 or more authors` as one, under the higher step."""
     found, ladders = [], defaultdict(list)
     for one in influences:
-        if one.field == "traits" and (step := _STEP.search(one.feature)):
+        if one.field in ("traits", "style") and (step := _STEP.search(one.feature)):
             ladders[_STEP.sub("", one.feature)].append((int(step[0]), one.feature, one.weight))
         else:
             found.append(one)
