@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +12,7 @@ from brundage.scoring.batch import batches
 from brundage.scoring.terms import Array, Bag
 from brundage.scoring.vocabulary import Projection, Vocabulary
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 _MOST_TERMS = {"text": 100_000, "authors": 100_000}
 _MOST_OTHER_TERMS = 25_000

@@ -87,7 +87,7 @@ class BlueskyChannel(Channel):
         query = {"repo": self.did, "collection": _POSTS, "rkey": key}
         try:
             with self._asking():
-                return _id_of(self.api.com.atproto.repo.get_record(query))  # type: ignore[arg-type]
+                return _id_of(self.api.com.atproto.repo.get_record(query))
         except Unreadable as error:
             if "RecordNotFound" in str(error) or "Could not locate record" in str(error):
                 return None

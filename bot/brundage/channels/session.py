@@ -23,10 +23,9 @@ class Session(requests.Session):
         # Rewritten here and not in an adapter, because OAuth 1.0a signs the address.
         if url.startswith(_TWEEPYS_HOST):
             url = self.url + url.removeprefix(_TWEEPYS_HOST)
+        options["timeout"] = self.timeout
         try:
-            self._last = response = super().request(
-                method, url, **options | {"timeout": self.timeout}
-            )
+            self._last = response = super().request(method, url, **options)
         except requests.RequestException as error:
             self._last = error
             raise

@@ -83,9 +83,9 @@ class BlendScorer:
 
     def arrays(self) -> dict[str, Array]:
         arrays = {"strongest": text_array([astuple(term) for term in self.strongest])}
-        for part in (*self.projections, self.network, *filter(None, [self.record])):
-            arrays |= part.arrays()
-        return arrays
+        for projection in self.projections:
+            arrays |= projection.arrays()
+        return arrays | self.network.arrays() | (self.record.arrays() if self.record else {})
 
 
 def read_scorer(arrays: Mapping[str, Array]) -> BlendScorer:

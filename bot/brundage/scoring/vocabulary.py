@@ -81,7 +81,7 @@ class Projection:
         rows, places, values = rows[kept], places[kept], values[kept]
         for first in range(0, len(self.common), _TERMS_AT_ONCE):
             themes = self.themes[first : first + _TERMS_AT_ONCE].astype(np.float32)
-            start, end = np.searchsorted(places, np.int32([first, first + len(themes)]))
+            start, end = np.searchsorted(places, np.array([first, first + len(themes)], np.int32))
             block = np.zeros((size, len(themes)), np.float32)
             block[rows[start:end], places[start:end] - first] = values[start:end]
             total += block @ themes

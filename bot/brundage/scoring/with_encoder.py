@@ -50,7 +50,7 @@ class WithEncoder:
         odds = self.own.log_odds(batch)
         rows = np.flatnonzero(odds >= self.floor)
         rows = rows[np.argsort(-odds[rows], kind="stable")[: self.most_read]]
-        if (pull := self._pull([batch.papers[row] for row in rows])) is not None:
+        if (pull := self._pull(batch.only(rows.tolist()).papers)) is not None:
             odds[rows] = self.own_weight * odds[rows] + pull + self.bias
         return probability(odds)
 

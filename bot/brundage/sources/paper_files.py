@@ -59,7 +59,8 @@ class Chunk:
 
 def read_papers(path: Path) -> Iterator[Paper | BadRecord]:
     for chunk in read_chunks(path):
-        yield from (*chunk.stated, *chunk.estimated, *chunk.bad)
+        yield from chunk.stated + chunk.estimated
+        yield from chunk.bad
 
 
 def read_and_report(path: Path, work: str) -> Iterator[Chunk]:

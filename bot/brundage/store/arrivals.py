@@ -40,7 +40,8 @@ def add_arrivals(tx: Transaction, days: Mapping[str, date], now: datetime) -> di
 
 def latest_listing(tx: Transaction) -> date | None:
     """The newest day for which a poll found papers."""
-    return tx.scalar(select(func.max(arrivals.c.day)))
+    day: date | None = tx.scalar(select(func.max(arrivals.c.day)))
+    return day
 
 
 def follow_from(tx: Transaction, feed: str, day: date) -> None:

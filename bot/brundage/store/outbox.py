@@ -127,7 +127,10 @@ def newest_remote_id(tx: Transaction, channel: str) -> str | None:
     query = select(posts.c.remote_id).where(
         posts.c.channel == channel, posts.c.sent_at.is_not(None), posts.c.remote_id.is_not(None)
     )
-    return tx.scalar(query.order_by(posts.c.sent_at.desc(), posts.c.id.desc()).limit(1))
+    remote_id: str | None = tx.scalar(
+        query.order_by(posts.c.sent_at.desc(), posts.c.id.desc()).limit(1)
+    )
+    return remote_id
 
 
 def was_found_out(tx: Transaction, edition_id: int) -> bool:

@@ -14,12 +14,18 @@ def edition_that_judged(tx: Transaction, feed: str, paper_id: str) -> int | None
     query = select(entries.c.edition_id).where(
         entries.c.paper_id == paper_id, entries.c.feed == feed
     )
-    return tx.scalar(query.order_by(entries.c.chosen.desc(), entries.c.edition_id.desc()).limit(1))
+    edition_id: int | None = tx.scalar(
+        query.order_by(entries.c.chosen.desc(), entries.c.edition_id.desc()).limit(1)
+    )
+    return edition_id
 
 
 def found_at(tx: Transaction, paper_id: str) -> datetime | None:
     """When a poll found the paper new, if one did."""
-    return tx.scalar(select(arrivals.c.found_at).where(arrivals.c.paper_id == paper_id))
+    moment: datetime | None = tx.scalar(
+        select(arrivals.c.found_at).where(arrivals.c.paper_id == paper_id)
+    )
+    return moment
 
 
 def was_polled(tx: Transaction, day: date) -> bool:

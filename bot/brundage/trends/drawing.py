@@ -25,7 +25,8 @@ def house_style(font_size: float) -> Iterator[None]:
         matplotlib.rc("font", size=font_size)
         matplotlib.rc("axes", edgecolor=GRID, labelcolor=FAINT, axisbelow=True)
         matplotlib.rc("axes.spines", top=False, right=False, left=False)
-        matplotlib.rc(("xtick", "ytick"), color=GRID, labelcolor=FAINT)
+        matplotlib.rc("xtick", color=GRID, labelcolor=FAINT)
+        matplotlib.rc("ytick", color=GRID, labelcolor=FAINT)
         yield
 
 

@@ -52,9 +52,9 @@ def word_vectors(words: Array, known: int) -> Array:
     vectors[:, : len(topics) - 1] = topics[1:].T
     # Words of every abstract fade out; the others have entries of about one size.
     lengths = np.minimum(rarity / 3, 1) * DIMENSIONS**0.5 / 2
-    vectors = normalize(vectors) * lengths[:, None].astype(np.float32)
-    vectors[BLANK] = 0
-    return vectors
+    scaled: Array = normalize(vectors) * lengths[:, None].astype(np.float32)
+    scaled[BLANK] = 0
+    return scaled
 
 
 def _stride(papers: int) -> int:

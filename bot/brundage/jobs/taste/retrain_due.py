@@ -40,7 +40,8 @@ def has_turn(context: Context, name: str) -> bool:
         return False  # It has yet to be trained, which `daily` says.
     with context.db.read() as tx:
         last = runs(tx).get(run_name(name))
-        if _is_recent(context, card.trained_at) or _is_recent(context, last and last.succeeded_at):
+        last_turn = last.succeeded_at if last else None
+        if _is_recent(context, card.trained_at) or _is_recent(context, last_turn):
             return False
         picks = dated_picks(tx, name)
         tried = recall(tx, run_name(name))

@@ -88,6 +88,6 @@ def _was_trained_on(edition: Proposal, training: _Training | None) -> bool:
 
 def _cards(tx: Transaction, model: str) -> dict[int | None, Card]:
     """By version, where None is the shipped model."""
-    shipped = {None: shipped_card(model)} if model in SHIPPED_NAMES else {}
-    stored = {one.version: Card.model_validate(one.card) for one in versions(tx, model)}
-    return {**shipped, **stored}
+    cards: dict[int | None, Card] = {None: shipped_card(model)} if model in SHIPPED_NAMES else {}
+    cards.update((one.version, Card.model_validate(one.card)) for one in versions(tx, model))
+    return cards

@@ -208,7 +208,7 @@ def _with_detail(finding: Finding) -> Finding:
     scorer, entry = finding.scored_by.scorer, finding.entry
     batch = Batch([entry.paper, *(other.paper for other in finding.chosen)])
     if entry.verdict == Verdict.TOO_SIMILAR and finding.chosen:
-        nearest = batch.similarity(range(len(batch.papers)))[0, 1:].argmax()
+        nearest = int(batch.similarity(range(len(batch.papers)))[0, 1:].argmax())
         finding = replace(finding, look_alike=finding.chosen[nearest].paper)
     alone = batch.only([0])
     entry = replace(entry, reason=entry.reason or scorer.reasons(alone, [0])[0])

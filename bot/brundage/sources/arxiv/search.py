@@ -80,7 +80,7 @@ class Search:
                 yield Submission(paper, result.published)
 
 
-class _Client(arxiv.Client):
+class _Client(arxiv.Client):  # type: ignore[misc]
     """The package's own requests have no timeout, and take an error page for zero results."""
 
     def __init__(self, transport: Transport) -> None:
