@@ -52,7 +52,7 @@ def training(task, kind, peer):
     """The peer's seconds leave out starting Python and reading the papers; ours do not."""
     steps = task.train_and_score("--kind", kind, "--prior", "none")
     seconds, megabytes = sum(step.seconds for step in steps), max(step.megabytes for step in steps)
-    figures = task.judge("--rerun", peer)
+    figures = task.judge(peer)
     faster, ours, theirs = figures[peer]["seconds"] / seconds, figures[OURS], figures[peer]
     report(
         f"`train --kind {kind}` and `score` on `daily-papers`; `{peer}`",

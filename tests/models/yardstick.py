@@ -32,7 +32,7 @@ def row(label, figures):
         *(peer["AP"] for peer in peers),
         best,
         ours["AP"],
-        ours.get("P@10/day"),
+        None if "random" in label else ours["P@10/day"],
         ours["R@P=.7"],
     )
     cells = ("" if value is None else f"{value:.3f}" for value in values)

@@ -1,6 +1,6 @@
 """The yardstick's tasks, run through the command line as its README says."""
 
-import re
+import json
 import subprocess
 import sys
 
@@ -9,12 +9,19 @@ from tests.support.needs import SHARED_DATA
 
 SCRIPT = SHARED_DATA.parent / "tools" / "yardstick.py"
 OURS = "this project"
+# The script prints its figures rounded, and a floor must not be reached by rounding.
+_JUDGE = """
+import json, runpy, sys
+script, task, scores, *peers = sys.argv[1:]
+names = runpy.run_path(script)
+print(json.dumps(names["judge"](names["TASKS"][task], scores, [names[peer] for peer in peers])))
+"""
 
 
-def yardstick(*arguments):
+def _python(*arguments):
     if not SCRIPT.exists():
         raise SystemExit(f"This needs {SCRIPT} and the data beside it.")
-    command = [sys.executable, SCRIPT, *arguments]
+    command = [sys.executable, *arguments]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
@@ -23,7 +30,7 @@ class Task:
 
     def __init__(self, name, folder):
         self.name, self.folder = name, folder
-        yardstick("split", name, folder)
+        _python(SCRIPT, "split", name, folder)
         (folder / "config.toml").touch()
         self.run("import", "train.jsonl.gz")
         self.run("picks", "add", "bench", "picks.csv", "--no-fetch")
@@ -39,10 +46,7 @@ class Task:
         (self.folder / "scores.csv").write_text(scoring.out)
         return training, scoring
 
-    def judge(self, *options):
+    def judge(self, *rerun):
         """The figures of each peer, and of the latest scores under `OURS`."""
-        lines = yardstick("judge", self.name, self.folder / "scores.csv", *options).splitlines()[1:]
-        return {
-            line[:22].strip(): {k: float(v) for k, v in re.findall(r"(\S+) ([\d.]+)", line[22:])}
-            for line in lines
-        }
+        printed = _python("-c", _JUDGE, SCRIPT, self.name, self.folder / "scores.csv", *rerun)
+        return json.loads(printed.splitlines()[-1])
