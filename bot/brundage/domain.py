@@ -1,13 +1,16 @@
 """The nouns that every part shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
 
 @dataclass(frozen=True, slots=True)
 class Paper:
-    """Texts are as arXiv gives them, TeX included. `day` is the day of its listing."""
+    """Texts are as arXiv gives them, TeX included. `day` is the day of its listing.
+
+    `listing` is the run of ids of that day (`text.listings`). It is filled in for scoring only.
+    """
 
     id: str
     day: date
@@ -17,6 +20,7 @@ class Paper:
     categories: tuple[str, ...] = ()
     comments: str = ""
     withdrawn: bool = False
+    listing: range | None = field(default=None, compare=False)
 
     @property
     def url(self) -> str | None:

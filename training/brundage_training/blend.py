@@ -1,6 +1,6 @@
 """The default kind: linear members, themes and authors' track records, under a small network."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from brundage.progress import progress
 from brundage.scoring.batch import batches
 from brundage.scoring.blend import BlendScorer
+from brundage.scoring.place import LATE, PLACES, is_placed, places
 from brundage.scoring.terms import Array
 from brundage.scoring.track_record import MEASURES
 from brundage_training.encoder import add_encoder
@@ -18,7 +19,7 @@ from brundage_training.network import fit_network
 from brundage_training.prior import mix_in
 from brundage_training.recipe import Fitted, Recipe
 from brundage_training.strongest import with_strongest_terms
-from brundage_training.themes import Themes, find_themes
+from brundage_training.themes import MAIN_THEMES, Themes, find_themes
 from brundage_training.track_record import track_record
 from brundage_training.validation import calibration, later_days, validation_of
 
@@ -26,8 +27,10 @@ _FIELDS = ("text", "title", "comments", "traits")
 # Fewer picks cannot teach a style, and with more the words already tell it.
 _PICKS_FOR_STYLE = range(100, 501)
 # The weights that the network starts from, and keeps where the picks are few.
-_MIX = {"words": 1, "subject": 1, "shape": 0.35, "mean fit": 0.4, "team size": 0.25}
-_THEMES_READ, _THEME_SPREAD = 40, 0.8
+_MIX = {"words": 1, "subject": 1, "shape": 0.35, "mean fit": 0.4, "team size": 0.25, LATE: 0.4}
+_THEME_SPREAD = 0.8
+# Picks that were looked up one by one have no listing, and would teach that having one is bad.
+_LEAST_SHARE_PLACED = 0.8
 _HALF_LIFE_IN_DAYS = 120
 
 
@@ -37,7 +40,7 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
         fields = (*_FIELDS, "style") if examples.picks in _PICKS_FOR_STYLE else _FIELDS
         features = Features.of(examples.papers, fields)
         advance(1)
-        themes = find_themes(features)
+        themes = find_themes(features, examples.papers)
         advance(1)
         scorer, margins = _fit(features, themes, examples, recipe.use_authors, advance)
         held, rows = examples, np.ones(len(examples), bool)
@@ -71,37 +74,50 @@ def _fit(
     The examples are the first rows of the features, and nothing is known of the others' labels.
     """
     members = fit_members(features, themes, examples, advance)
-    margins, places = (
-        members.margins[: len(examples)],
-        themes.places[: len(examples), :_THEMES_READ],
-    )
-    record = track_record(examples, margins[:, 0]) if use_authors else None
-    names = [*MEMBERS, *["theme"] * places.shape[1], *(MEASURES if record else ())]
-    measures = np.zeros((len(examples), 0))
+    on_themes = themes.places[: len(examples), :MAIN_THEMES]
+    names = [*MEMBERS, *["theme"] * on_themes.shape[1]]
+    columns = [members.margins[: len(examples)], on_themes]
+    picks = examples.where(examples.liked).papers
+    if np.mean([is_placed(paper) for paper in picks]) >= _LEAST_SHARE_PLACED:
+        names += PLACES
+        columns.append(places(examples.papers))
+    inputs = np.hstack(columns, dtype=np.float32)
+    record = track_record(examples, _mixed(inputs, names)) if use_authors else None
     if record:
+        names += MEASURES
         measures = np.vstack([record.measures(batch.bylines) for batch in batches(examples.papers)])
-    inputs = np.hstack([margins, places, measures], dtype=np.float32)
+        inputs = np.hstack([inputs, measures], dtype=np.float32)
 
     recency = 0.5 ** ((examples.days[-1] - examples.days) / _HALF_LIFE_IN_DAYS) + 0.1
     network = fit_network(
         inputs,
         examples.liked,
         examples.fit_weights() * recency,
-        np.array([_MIX.get(name, 0) for name in names]),
+        _mix(names),
         np.array([_THEME_SPREAD if name == "theme" else 1.0 for name in names]),
     )
     text, *others = features.projections(members.coefficients)
     projections = [replace(text, common=themes.common, themes=themes.axes), *others]
-    wiring = _wiring(members.on_themes, places.shape[1], measures.shape[1])
+    wiring = _wiring(members.on_themes, on_themes.shape[1], len(names))
     return BlendScorer(projections, record, network.after(wiring)), network.log_odds(inputs)
 
 
-def _wiring(subject: Array, themes_read: int, measures: int) -> Array:
+def _mix(names: Sequence[str]) -> Array:
+    return np.array([_MIX.get(name, 0.0) for name in names])
+
+
+def _mixed(inputs: Array, names: Sequence[str]) -> Array:
+    """How like the picks each paper is, by the fixed mix of these inputs."""
+    mixed: Array = inputs @ (_mix(names) / np.maximum(inputs.std(0), 1e-4))
+    return mixed
+
+
+def _wiring(subject: Array, themes_read: int, width: int) -> Array:
     """From the scorer's inputs, which have every theme, to those that the network was fitted on.
 
     The last member is itself a sum of themes, so the scorer need not work it out.
     """
     on_terms = len(MEMBERS) - 1
-    identity = np.eye(on_terms + len(subject) + measures)
-    members, themes, record = np.split(identity, [on_terms, on_terms + len(subject)], axis=1)
-    return np.column_stack([members, themes @ subject, themes[:, :themes_read], record])
+    identity = np.eye(width - 1 - themes_read + len(subject))
+    members, themes, rest = np.split(identity, [on_terms, on_terms + len(subject)], axis=1)
+    return np.column_stack([members, themes @ subject, themes[:, :themes_read], rest])

@@ -1,5 +1,6 @@
 """`train` and `score`."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -53,9 +54,12 @@ def score(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Papers, as `import` reads them.")],
 ) -> None:
     """Print CSV of id,score for a file of papers. Nothing is stored."""
-    from brundage.jobs.taste.score import score_file, scorer_named
+    from brundage.jobs.taste.score import score_file
 
     with invocation(ctx).open() as context:
-        scorer = scorer_named(context, name)
-    print("id,score")
-    score_file(scorer, file, lambda paper, score: print(f"{paper.id},{score:.8g}"))
+        scored = score_file(context, name, file)
+        # Taken before the header, so that a file which cannot be read prints nothing.
+        first = next(scored, [])
+        print("id,score")
+        for paper_id, chance in chain(first, chain.from_iterable(scored)):
+            print(f"{paper_id},{chance:.8g}")

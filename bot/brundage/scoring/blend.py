@@ -1,7 +1,7 @@
 """The scorer of the kinds `blend` and `logistic`.
 
-Each field is projected onto a few members (linear models) and themes. A network reads those and
-the authors' track record. A `logistic` model has one member, and nothing else.
+Each field is projected onto a few members (linear models) and themes. A network reads those, the
+paper's place in its listing and the authors' track record. A `logistic` model has one member only.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,7 @@ from pydantic import FiniteFloat, TypeAdapter
 from brundage.scoring.batch import FIELDS, WORD_FIELDS, Batch
 from brundage.scoring.model_file import text_array
 from brundage.scoring.network import Network, read_network
+from brundage.scoring.place import PLACES, places
 from brundage.scoring.scorer import Influence, probability, strongest_first
 from brundage.scoring.terms import Array
 from brundage.scoring.track_record import MEASURES, TrackRecord, read_track_record
@@ -30,14 +31,22 @@ class BlendScorer:
     network: Network
     strongest: Sequence[Influence] = ()
 
+    @property
+    def place_columns(self) -> range:
+        """The inputs between the themes and the record. None are, if the place is not read."""
+        start = max(projection.width for projection in self.projections)
+        return range(start, len(self.network.direct) - (len(MEASURES) if self.record else 0))
+
     def inputs(self, batch: Batch) -> tuple[Array, Array]:
-        """The members, themes and measures of the track record; and the scale of the themes."""
+        """The members, themes, place and track record; and the scale of the themes."""
         inputs = np.zeros((len(batch.papers), len(self.network.direct)))
         shrinks = []
         for projection in self.projections:
             outputs, shrink = projection.apply(batch.bag(projection.vocabulary.field))
             inputs[:, : projection.width] += outputs
             shrinks.append(shrink)
+        if self.place_columns:
+            inputs[:, self.place_columns] = places(batch.papers)
         if self.record:
             inputs[:, -len(MEASURES) :] = self.record.measures(batch.bylines)
         return inputs, np.column_stack(shrinks)
@@ -74,6 +83,9 @@ class BlendScorer:
             top = np.argsort(-effects)[: most if vocabulary.field in WORD_FIELDS else None]
             pairs = zip(vocabulary.keys[columns[top]].tolist(), effects[top].tolist(), strict=True)
             found += [Influence(vocabulary.field, spelled[key], effect) for key, effect in pairs]
+        for column, phrase in zip(self.place_columns, PLACES, strict=False):
+            if inputs[column]:
+                found.append(Influence("traits", phrase, float(slopes[column] * inputs[column])))
         if self.record and (weight := float((slopes * inputs)[-len(MEASURES) :].sum())):
             found.append(self.record.influence(paper, weight))
         return strongest_first(joined_steps(found))
@@ -93,7 +105,7 @@ def read_scorer(arrays: Mapping[str, Array]) -> BlendScorer:
     record = read_track_record(arrays) if "record.keys" in arrays else None
     network = read_network(arrays)
     widest = max(projection.width for projection in projections)
-    if widest + (len(MEASURES) if record else 0) != len(network.direct):
+    if len(network.direct) - widest - (len(MEASURES) if record else 0) not in (0, len(PLACES)):
         raise ValueError("its parts do not fit together")
     listed = TypeAdapter(list[tuple[str, str, FiniteFloat]])
     terms = listed.validate_json(arrays["strongest"].tobytes())

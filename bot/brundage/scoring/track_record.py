@@ -30,7 +30,7 @@ MEASURES = (
 class TrackRecord:
     """Author `keys[i]` wrote the next `lengths[i]` of `papers`, which index the other arrays.
 
-    A paper's `fit` is how like the picks its words are, in standard deviations. That tells of an
+    A paper's `fit` is how like the picks it is itself, in standard deviations. That tells of an
     author even when the picks are too few to include them.
     """
 

@@ -56,10 +56,14 @@ class Chunk:
     estimated: list[Paper] = field(default_factory=list)
     bad: list[BadRecord] = field(default_factory=list)
 
+    @property
+    def papers(self) -> list[Paper]:
+        return self.stated + self.estimated
+
 
 def read_papers(path: Path) -> Iterator[Paper | BadRecord]:
     for chunk in read_chunks(path):
-        yield from chunk.stated + chunk.estimated
+        yield from chunk.papers
         yield from chunk.bad
 
 

@@ -11,7 +11,7 @@ from brundage.jobs.taste.models import load_model
 from brundage.scoring.batch import NEAR_IDENTICAL, Batch
 from brundage.scoring.scorer import Scorer
 from brundage.store.editions import already_chosen
-from brundage.store.papers import get_papers
+from brundage.store.papers import papers_to_score
 
 # A usual day fits one batch. More is read in several, so that memory stays flat.
 PAPERS_PER_BATCH = 2000
@@ -103,4 +103,4 @@ def _posted(context: Context, judge: Judge, paper_ids: Sequence[str]) -> set[str
 
 def _papers(context: Context, paper_ids: Sequence[str]) -> list[Paper]:
     with context.db.read() as tx:
-        return list(get_papers(tx, paper_ids).values())
+        return list(papers_to_score(tx, paper_ids).values())

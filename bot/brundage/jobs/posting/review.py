@@ -17,7 +17,7 @@ from brundage.store.editions import (
     replace_entries,
 )
 from brundage.store.outbox import State, change, delete_unapproved_posts, find_posts
-from brundage.store.papers import get_papers, save_papers
+from brundage.store.papers import papers_to_score, save_papers
 from brundage.store.picks import save_picks
 from brundage.store.site import NOT_APPROVED
 from brundage.text.mentions import named_ids
@@ -111,7 +111,7 @@ def _scored(context: Context, feed: str, ids: Sequence[str]) -> list[Entry]:
 
 def _papers(context: Context, ids: Sequence[str]) -> list[Paper]:
     with context.db.read() as tx:
-        found = get_papers(tx, ids)
+        found = papers_to_score(tx, ids)
     if missing := [paper_id for paper_id in ids if paper_id not in found]:
         from brundage.jobs.harvest.arxiv import open_arxiv
 

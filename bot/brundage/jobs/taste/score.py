@@ -1,19 +1,48 @@
 """Scoring a file of papers, storing nothing."""
 
-from collections.abc import Callable
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
-from brundage.domain import Paper
 from brundage.errors import InputError
 from brundage.jobs.context import Context
 from brundage.jobs.taste.models import load_model
 from brundage.scoring.batch import batches
 from brundage.scoring.scorer import Scorer
-from brundage.sources.paper_files import read_and_report
+from brundage.sources.paper_files import Chunk, read_and_report, read_chunks
+from brundage.store.papers import ids_of_day
 from brundage.text.cleaning import counted
+from brundage.text.listings import listing_of, serial
 
 
-def scorer_named(context: Context, name: str) -> Scorer:
+def score_file(context: Context, name: str, path: Path) -> Iterator[list[tuple[str, float]]]:
+    """Ids and scores, a batch at a time, by a model or a topic feed.
+
+    Bad records are reported, and raise InputError once the good ones have been yielded.
+    """
+    scorer, bad_records = _scorer_named(context, name), 0
+    chunks: Iterable[Chunk] = read_and_report(path, "Scoring")
+    if path.is_file():
+        listings = _listings(context, read_chunks(path))
+    else:
+        # A pipe can be read only once.
+        chunks = list(chunks)
+        listings = _listings(context, chunks)
+    for chunk in chunks:
+        bad_records += len(chunk.bad)
+        papers = [replace(paper, listing=listings.get(paper.day)) for paper in chunk.papers]
+        for batch in batches(papers):
+            ids = [paper.id for paper in batch.papers]
+            yield list(zip(ids, scorer.scores(batch).tolist(), strict=True))
+    if bad_records:
+        raise InputError(f"{path}: {counted(bad_records, 'bad record')} could not be scored.")
+
+
+def _scorer_named(context: Context, name: str) -> Scorer:
     feed = context.settings.feeds.get(name)
     if feed and feed.topic:
         from brundage.jobs.editions.topics import topic_scorer
@@ -22,13 +51,16 @@ def scorer_named(context: Context, name: str) -> Scorer:
     return load_model(context, name).scorer
 
 
-def score_file(scorer: Scorer, path: Path, show: Callable[[Paper, float], None]) -> None:
-    """Bad records are reported, and raise InputError once the good ones have been shown."""
-    bad_records = 0
-    for chunk in read_and_report(path, "Scoring"):
-        bad_records += len(chunk.bad)
-        for batch in batches([*chunk.stated, *chunk.estimated]):
-            for paper, score in zip(batch.papers, scorer.scores(batch).tolist(), strict=True):
-                show(paper, score)
-    if bad_records:
-        raise InputError(f"{path}: {counted(bad_records, 'bad record')} could not be scored.")
+def _listings(context: Context, chunks: Iterable[Chunk]) -> dict[date, range | None]:
+    """Stored papers count too, so that a few papers score as they would among their whole day."""
+    serials: dict[date, array[int]] = defaultdict(lambda: array("q"))
+    # The reading that scores meets the same fault, and reports it.
+    with suppress(InputError):
+        for chunk in chunks:
+            for paper in chunk.papers:
+                serials[paper.day].append(serial(paper.id))
+    with context.db.read() as tx:
+        return {
+            day: listing_of([*some, *map(serial, ids_of_day(tx, day))])
+            for day, some in serials.items()
+        }

@@ -1,18 +1,17 @@
 """Training a model from a curator's stored picks."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
-from brundage.domain import Paper
 from brundage.errors import InputError
 from brundage.jobs.context import Context
 from brundage.jobs.curators.background import gather_background
 from brundage.jobs.taste.models import LoadedModel, encoder, load_model, save_model
 from brundage.scoring.shipped import DEFAULT_MODEL
 from brundage.scoring.with_prior import MOST_DEPTH, depth
-from brundage.store.papers import get_papers, papers_between, papers_per_day
+from brundage.store.papers import day_to_score, papers_per_day, papers_to_score
 from brundage.store.picks import curators, picks_of
 from brundage_training.examples import MOST_PAPERS, Examples, Judged, gather_examples
 from brundage_training.kinds import DEFAULT_KIND, check_kind, train_model
@@ -87,7 +86,7 @@ def stored_examples(
         if until:
             picks = [pick for pick in picks if (pick.picked_on or until) <= until]
         last = until or date.max
-        papers = get_papers(tx, [pick.paper_id for pick in picks])
+        papers = papers_to_score(tx, [pick.paper_id for pick in picks])
         if missing := len(picks) - len(papers):
             log.info("Left out, since their papers are not stored: %s of the picks.", missing)
         judged = [
@@ -96,9 +95,6 @@ def stored_examples(
             if (paper := papers.get(pick.paper_id)) and since <= paper.day <= last
         ]
 
-        def papers_of(day: date) -> Iterator[Paper]:
-            return papers_between(tx, day, day)
-
         per_day = papers_per_day(tx, since, last)
         today = until or max([context.clock.now().date(), *per_day])
-        return gather_examples(name, judged, per_day, papers_of, today, most_papers)
+        return gather_examples(name, judged, per_day, partial(day_to_score, tx), today, most_papers)

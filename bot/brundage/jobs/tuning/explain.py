@@ -18,7 +18,7 @@ from brundage.scoring.scorer import Influence
 from brundage.store.arrivals import due_for
 from brundage.store.editions import StoredEdition, already_chosen, find_editions, get_edition
 from brundage.store.outbox import Post, find_posts
-from brundage.store.papers import get_papers, papers_between, papers_per_day
+from brundage.store.papers import day_to_score, papers_per_day, papers_to_score
 from brundage.store.verdicts import edition_that_judged, found_at, was_polled
 from brundage.text.cleaning import one_line
 from brundage.text.mentions import named_ids
@@ -119,7 +119,7 @@ class _Inquiry:
     @cached_property
     def _day(self) -> Batch:
         with self._context.db.read() as tx:
-            return Batch(list(papers_between(tx, self._paper.day, self._paper.day)))
+            return Batch(day_to_score(tx, self._paper.day))
 
     def _editions(self, feed: str, last: date) -> list[StoredEdition]:
         """From the paper's day on, oldest first."""
@@ -146,7 +146,7 @@ class _Inquiry:
         entry = next(entry for entry in edition.entries if entry.paper.id == paper_id)
         with self._context.db.read() as tx:
             posts = [post for post in find_posts(tx, edition_id=stored.id) if paper_id in post.text]
-        judge = self._judge_of(edition)
+        judge, entry = self._judge_of(edition), replace(entry, paper=self._paper)
         return Finding(judge, entry, edition.chosen, edition.papers_read, None, stored, posts)
 
     def _as_passed_over(self, stored: StoredEdition) -> Finding | None:
@@ -194,7 +194,7 @@ def _stored_paper(context: Context, reference: str) -> Paper:
             "Give an id such as 1706.03762, or a link to the paper."
         )
     with context.db.read() as tx:
-        paper = get_papers(tx, ids).get(ids[0])
+        paper = papers_to_score(tx, ids).get(ids[0])
     if paper is None:
         raise InputError(
             f"{ids[0]} is not stored, so no feed has read it. Polls store new papers in "

@@ -17,7 +17,7 @@ from brundage.jobs.taste.unseen import FEWEST_UNSEEN_PICKS, curator_of, seen_unt
 from brundage.progress import progress
 from brundage.scoring.batch import NEAR_IDENTICAL, Batch, batches
 from brundage.scoring.coverage import covered_days
-from brundage.store.papers import papers_between, papers_per_day
+from brundage.store.papers import day_to_score, papers_per_day
 from brundage.store.track_record import liked_since
 
 # Enough for variety to pass over some, and for examples at every threshold shown.
@@ -153,7 +153,7 @@ def _score_day(
 ) -> ScoredDay:
     """Without `picks`, a paper's score stands for its chance to be one."""
     with context.db.read() as tx:
-        papers = list(papers_between(tx, day, day))
+        papers = day_to_score(tx, day)
     scores = [score for batch in batches(papers) for score in judge.scorer.scores(batch).tolist()]
     rulings = [ruling(paper, judge.feed) for paper in papers]
     rows = [row for row, verdict in enumerate(rulings) if verdict in (None, Verdict.ALWAYS)]

@@ -1,0 +1,51 @@
+"""Themes that are learnt from who writes with whom."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from brundage_training.matrices import Features
+from brundage_training.themes import find_themes
+from tests.support.curated import DAYS
+from tests.support.papers import WORDS, generate_papers
+
+PAPERS, GROUPS = 15_000, 1000
+
+
+@pytest.fixture(scope="module")
+def papers():
+    """Each group has its own names, and a few words that it likes."""
+    rng = random.Random(0)
+    habits = [rng.sample(WORDS[500:1500], 8) for _ in range(GROUPS)]
+    return [
+        replace(
+            paper,
+            abstract=" ".join([*paper.abstract.split()[:25], *rng.sample(habits[n % GROUPS], 3)]),
+            authors=(f"{WORDS[n % GROUPS]} Senior", f"{WORDS[n % GROUPS]} Junior"),
+        )
+        for n, paper in enumerate(generate_papers(DAYS[:15], PAPERS // 15))
+    ]
+
+
+def places_of(papers):
+    return find_themes(Features.of(papers, ["text"]), papers).places
+
+
+def kin_beyond_strangers(places):
+    kin, strangers = ((places[:-step] * places[step:]).sum(1) for step in (GROUPS, 1))
+    return (kin.mean() - strangers.mean()) / strangers.std()
+
+
+@pytest.mark.slow
+def test_papers_of_one_group_lie_closer_than_their_words_alone_put_them(papers):
+    nameless = [replace(paper, authors=()) for paper in papers]
+    assert kin_beyond_strangers(places_of(papers)) > 2 * kin_beyond_strangers(places_of(nameless))
+
+
+@pytest.mark.slow
+def test_papers_that_all_say_the_same_still_get_themes(papers):
+    first = next(generate_papers(DAYS[:1], 1))
+    alike = [replace(paper, title=first.title, abstract=first.abstract) for paper in papers]
+    assert np.isfinite(places_of(alike)).all()
