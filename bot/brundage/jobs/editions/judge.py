@@ -60,8 +60,8 @@ def judge_papers(
     if len(paper_ids) > PAPERS_PER_BATCH:
         paper_ids = _contenders(context, judges, paper_ids)
     batch = Batch(_papers(context, paper_ids))
-    for judge in judges:
-        scores, verdicts = decide(judge, batch, _posted(context, judge, paper_ids))
+    for judge, scores in _scored(judges, batch):
+        verdicts = decide(judge, batch, scores, _posted(context, judge, paper_ids))
         kept = list(verdicts)[: sum(v.chosen for v in verdicts.values()) + _NEAR_MISSES]
         entries = (
             Entry(batch.papers[row], scores[row], verdicts[row], reason)
@@ -70,14 +70,24 @@ def judge_papers(
         yield judge, tuple(entries)
 
 
-def decide(judge: Judge, batch: Batch, posted: set[str]) -> tuple[list[float], dict[int, Verdict]]:
-    """Every paper's score, and the verdicts of `select_papers`."""
+def decide(
+    judge: Judge, batch: Batch, scores: Sequence[float], posted: set[str]
+) -> dict[int, Verdict]:
+    """The verdicts of `select_papers`."""
 
     def too_similar(row: int, chosen: Sequence[int]) -> bool:
         return bool(chosen) and bool(batch.similarity([row, *chosen])[0, 1:].max() > NEAR_IDENTICAL)
 
-    scores: list[float] = judge.scorer.scores(batch).tolist()
-    return scores, select_papers(batch.papers, scores, judge.feed, posted, too_similar)
+    return select_papers(batch.papers, scores, judge.feed, posted, too_similar)
+
+
+def _scored(judges: Sequence[Judge], batch: Batch) -> Iterator[tuple[Judge, list[float]]]:
+    """A model scores the batch once, however many feeds use it."""
+    by_scorer: dict[int, list[float]] = {}
+    for judge in judges:
+        if (key := id(judge.scorer)) not in by_scorer:
+            by_scorer[key] = judge.scorer.scores(batch).tolist()
+        yield judge, by_scorer[key]
 
 
 def _contenders(context: Context, judges: Sequence[Judge], paper_ids: Sequence[str]) -> list[str]:
@@ -86,9 +96,9 @@ def _contenders(context: Context, judges: Sequence[Judge], paper_ids: Sequence[s
     for start in range(0, len(paper_ids), PAPERS_PER_BATCH):
         ids = paper_ids[start : start + PAPERS_PER_BATCH]
         batch = Batch(_papers(context, ids))
-        for judge in judges:
+        for judge, scores in _scored(judges, batch):
             posted, ranked = _posted(context, judge, ids), best[judge.name]
-            for paper, score in zip(batch.papers, judge.scorer.scores(batch).tolist(), strict=True):
+            for paper, score in zip(batch.papers, scores, strict=True):
                 verdict = ruling(paper, judge.feed)
                 if paper.id not in posted and verdict in (None, Verdict.ALWAYS):
                     ranked.append((verdict == Verdict.ALWAYS, score, paper.id))

@@ -109,7 +109,8 @@ class _Inquiry:
         # The day's own edition is what is being replayed, so its choices are open again.
         for stored in self._editions(feed, self._paper.day):
             posted -= {entry.paper.id for entry in daily(stored).chosen}
-        scores, verdicts = decide(judge, self._day, posted)
+        scores: list[float] = judge.scorer.scores(self._day).tolist()
+        verdicts = decide(judge, self._day, scores, posted)
         entries = [Entry(papers[row], scores[row], verdict) for row, verdict in verdicts.items()]
         entry = next(entry for entry in entries if entry.paper.id == self._paper.id)
         chosen = [other for other in entries if other.verdict.chosen]
