@@ -1,4 +1,5 @@
 import json
+import os
 import resource
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from sqlalchemy import text
 from brundage.store import backup as store_backup
 from brundage.store import migrate
 from brundage.store.backup_file import seal
+from brundage.store.drafts import drafting
 from brundage.store.editions import add_edition
 from brundage.store.models import add_version
 from tests.service.rows import all_rows, an_edition, fill
@@ -182,6 +184,18 @@ def test_only_a_backup_is_overwritten_and_never_by_an_empty_one(original, bot, t
     original.run("backup", older)
     database = original.folder / "data" / "brundage.db"
     assert "is not a backup" in original.run("backup", database, expect=2).err
+
+
+def test_a_killed_backups_draft_is_removed_and_a_running_ones_is_not(original, tmp_path):
+    killed = drafting(tmp_path / "killed.zip")
+    abandoned = killed.__enter__()
+    abandoned.write_bytes(b"half")
+    with drafting(tmp_path / "running.zip") as draft:
+        draft.write_bytes(b"half")
+        for old in (abandoned, abandoned.parent, draft.parent):
+            os.utime(old, (0, 0))
+        original.run("backup", tmp_path / "new.zip")
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["new.zip", "running.zip"]
 
 
 def with_full_disk(bot, *arguments, room):

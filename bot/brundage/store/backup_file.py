@@ -6,7 +6,6 @@ The zip's comment, which is the end of the file, is the SHA-256 of every byte be
 import hashlib
 import io
 import os
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +17,7 @@ import orjson
 from pydantic import AwareDatetime, BaseModel, NonNegativeInt
 
 from brundage.errors import BrundageError, InputError
+from brundage.store.drafts import drafting
 
 FORMAT = 1
 MAX_ROW_BYTES = 512 << 20
@@ -102,8 +102,7 @@ def writing_backup(path: Path, manifest: Manifest) -> Iterator[BackupWriter]:
     """The file appears whole, readable by its owner alone, or not at all."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
-            draft = Path(folder, "draft")
+        with drafting(path) as draft:
             draft.touch(mode=0o600)
             with draft.open("r+b") as file:
                 with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -111,7 +110,6 @@ def writing_backup(path: Path, manifest: Manifest) -> Iterator[BackupWriter]:
                     archive.writestr(_MANIFEST, manifest.model_dump_json(indent=2))
                 seal(file)
                 os.fsync(file.fileno())
-            draft.replace(path)
     except OSError as error:
         raise BrundageError(
             f"Cannot write the backup {path}: {error.strerror}. Nothing was changed."

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from brundage.config.base import NAME_PATTERN
 from brundage.errors import BrundageError, InputError
@@ -12,6 +11,7 @@ from brundage.jobs.taste.models import LoadedModel, load_card, load_model, model
 from brundage.scoring.card import Card
 from brundage.scoring.shipped import SHIPPED_NAMES, shipped_card, shipped_file
 from brundage.store import models as stored
+from brundage.store.drafts import drafting
 from brundage.text.cleaning import one_line
 
 SHIPPED = "shipped"
@@ -114,10 +114,8 @@ def export_version(
         path /= f"{name}-{version.label}.model"
     _require_replaceable(path)
     try:
-        with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
-            draft = Path(folder, "draft")
+        with drafting(path) as draft:
             draft.write_bytes(content)
-            draft.replace(path)
     except OSError as error:
         raise BrundageError(f"Cannot write {path}: {error.strerror}.") from None
     return version, path
