@@ -40,6 +40,10 @@ class Pick:
     picked_on: date | None = None
     liked: bool = True
 
+    def no_later_than(self, today: date) -> "Pick":
+        """A future date would keep the pick from retraining, and hide a curator's silence."""
+        return Pick(self.paper_id, self.picked_on and min(self.picked_on, today), self.liked)
+
 
 class Verdict(StrEnum):
     """The rule that kept a paper in an edition, or out of it."""

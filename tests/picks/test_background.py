@@ -6,8 +6,8 @@ from statistics import fmean
 
 import pytest
 
-from brundage.scoring.coverage import monday_of
 from brundage.store.papers import count_papers, papers_per_day
+from brundage.text.weeks import monday_of
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.loopback import Reply
 from tests.support.needs import shared_records

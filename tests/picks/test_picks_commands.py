@@ -35,6 +35,16 @@ def test_a_paper_picked_twice_keeps_its_first_date(any_bot, write):
     assert recorded(any_bot) == {A: "2024-02-01", B: "2024-05-01"}
 
 
+def test_a_pick_dated_in_the_future_is_dated_today(bot, write):
+    add(bot, write("a.csv", f"id,date\n{A},2062-03-01\n{B},2026-03-02\n"))
+    assert recorded(bot) == {A: "2026-03-03", B: "2026-03-02"}
+
+
+def test_a_list_with_no_paper_is_told_what_an_entry_needs(bot, write):
+    assert "needs an arXiv link or id" in add(bot, write("a.txt", "A book\n")).err
+    assert "needs an arXiv link or id" not in add(bot, A).err
+
+
 def test_not_this_reverses_a_pick(any_bot, write):
     add(any_bot, write("a.csv", f"id,liked\n{A},yes\n{B},No\n"))
     assert "1 reversed" in add(any_bot, A, "--not-this").out

@@ -225,6 +225,13 @@ def test_a_feed_is_read_page_by_page_and_again_after_a_failure(bot, feed):
     assert len(feed.requests) == asked + 1
 
 
+def test_a_post_dated_in_the_future_is_picked_today(bot, feed):
+    item = f"<item><link>{link(1)}</link><pubDate>Wed, 01 Mar 2062 10:00:00 GMT</pubDate></item>"
+    feed.fail_in(1, Reply(f'<rss version="2.0"><channel>{item}</channel></rss>'))
+    sync(bot)
+    assert recorded(bot) == {"2602.00001": str(TODAY)}
+
+
 def test_rss_is_read_too(bot, feed):
     item = f"<item><link>{link(1)}</link><pubDate>Sun, 01 Mar 2026 10:00:00 GMT</pubDate></item>"
     feed.fail_in(1, Reply(f'<rss version="2.0"><channel>{item}</channel></rss>'))

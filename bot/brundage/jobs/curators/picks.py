@@ -66,9 +66,19 @@ def add_picks(
             f"{curator!r} cannot be a curator's name. Give a name of letters, digits and dashes "
             "first, as in `brundage picks add me library.bib`."
         )
-    found = _read_all(sources, context.clock.now().date(), day_first)
+    today = context.clock.now().date()
+    found = _read_all(sources, today, day_first)
     references = _identified(context, found.references)
-    picks = [Pick(r.paper_id, r.picked_on, liked and r.liked) for r in references if r.paper_id]
+    picks = [
+        Pick(r.paper_id, r.picked_on, liked and r.liked).no_later_than(today)
+        for r in references
+        if r.paper_id
+    ]
+    if not picks and not found.problems:
+        log.warning(
+            "Nothing there names an arXiv paper. An entry needs an arXiv link or id, or the title "
+            "of a stored paper: `brundage backfill` and `import` store more."
+        )
     if dry_run:
         with context.db.read() as tx:
             saved, _ = store.plan_picks(tx, curator, picks)

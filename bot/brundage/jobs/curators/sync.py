@@ -66,9 +66,10 @@ def _sync_account(context: Context, name: str, account: Followed, report: SyncRe
         raise RateLimited(context.clock.now(), until.timestamp())
     try:
         for page in account.open().pages(place):
+            picks = [pick.no_later_than(context.clock.now().date()) for pick in page.picks]
             with context.db.write() as tx:
                 # What the operator marked "not this" stays so.
-                report.added[name] += save_picks(tx, name, page.picks, may_reverse=False).added
+                report.added[name] += save_picks(tx, name, picks, may_reverse=False).added
                 remember(tx, place_key, dict(page.place))
             context.clock.sleep(0)  # Ends the sync if the process was asked to stop.
     except RateLimited as limit:
