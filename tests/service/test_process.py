@@ -156,6 +156,12 @@ def test_a_job_that_runs_too_long_is_ended(bot):
     assert "ended after 0.005 minutes" in outcome.detail
 
 
+def test_it_says_why_a_feed_is_missing_from_the_site(bot, arxiv):
+    bot.configure(feeds={"main": {"threshold": 0.6}})
+    with serving(bot) as service:
+        service.wait_until(lambda: "on_site = true under [feeds.main]" in service.log)
+
+
 def test_a_port_in_use_is_named(bot, arxiv):
     bot.configure(service={"port": int(arxiv.url.rpartition(":")[2])})
     assert "Address already in use" in bot.run("serve", expect=1).err

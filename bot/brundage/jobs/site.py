@@ -1,5 +1,6 @@
 """Writing the site: what is public, read from the database and handed to the pages."""
 
+import logging
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from brundage.site.pages import site_files
 from brundage.store.editions import Kind, StoredEdition, find_editions
 from brundage.store.site import withheld_editions
 
+log = logging.getLogger(__name__)
+
 
 def write_site(context: Context, folder: Path) -> Changes:
     """Write the pages that have changed, and remove those that are no longer public."""
@@ -38,6 +41,19 @@ def public_feeds(settings: Settings) -> list[str]:
         return posts_in_public or not settings.has_own_feeds
 
     return [name for name, feed in settings.feeds.items() if is_public(feed)]
+
+
+def log_feeds_left_off(settings: Settings) -> None:
+    """Say why a feed is missing from the site, unless the config says so itself."""
+    public = public_feeds(settings)
+    for name, feed in settings.feeds.items():
+        if name not in public and feed.on_site is None:
+            log.info(
+                "The feed %s is left off the site, as it posts to no public network. "
+                "To show it, set on_site = true under [feeds.%s].",
+                name,
+                name,
+            )
 
 
 def _content(context: Context) -> Content:

@@ -13,6 +13,7 @@ from brundage.config.settings import Settings
 from brundage.errors import ConfigError
 from brundage.jobs.context import Context, open_context
 from brundage.jobs.operations.scheduled import site_folder
+from brundage.jobs.site import log_feeds_left_off
 from brundage.logs import configure_logs
 from brundage.service.child import perform_in_child
 from brundage.service.stopping import SERVICE_SECONDS, stop_on_signal
@@ -48,6 +49,7 @@ def run_service(settings: Settings, clock: Clock, host: str) -> None:
             port = listener.getsockname()[1]
             address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
             log.info("Serving %s, with the database %s.", address, context.db.name)
+            log_feeds_left_off(settings)
             _schedule(context, worker.run_jobs, worker.run_outbox, watch.keep)
     log.info("Stopped.")
 

@@ -59,6 +59,7 @@ class Tuning:
     seen_days: int
     ladder: list[Outcome]
     advice: Outcome | None
+    is_default_feed: bool
 
 
 def tune(context: Context, request: Request) -> Tuning:
@@ -93,7 +94,10 @@ def tune(context: Context, request: Request) -> Tuning:
     elif request.precision is not None:
         advice = replay.for_precision(feed, request.precision)
     seen_days = sum(day <= seen for day in recent)
-    return Tuning(request, judge, replay, basis, curator, seen_days, replay.ladder(feed), advice)
+    ladder, is_default_feed = replay.ladder(feed), not context.settings.has_own_feeds
+    return Tuning(
+        request, judge, replay, basis, curator, seen_days, ladder, advice, is_default_feed
+    )
 
 
 def _full_days(context: Context, request: Request) -> list[date]:

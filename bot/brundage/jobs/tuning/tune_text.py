@@ -139,6 +139,8 @@ def _config_lines(tuning: Tuning, advice: Outcome) -> Iterator[str]:
         value = getattr(advice.feed, setting)
         if setting == "threshold" or value != getattr(now, setting):
             yield f"{setting} = {_number(value)}"
+    if tuning.is_default_feed:
+        yield "# on_site = true  # Else a configured feed that only prints is off the site."
 
 
 def _hint(tuning: Tuning) -> str:
