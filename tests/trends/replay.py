@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from brundage.trends.weeks import monday_of
+from brundage.text.weeks import monday_of
 from tests.support.bot import Bot
 from tests.support.needs import SHARED_DATA, shared_records
 from tests.support.papers import paper_from_record

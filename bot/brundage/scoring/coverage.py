@@ -6,6 +6,8 @@ from datetime import date, timedelta
 from itertools import pairwise
 from statistics import fmean
 
+from brundage.text.weeks import monday_of
+
 _WEEK = 7
 # A gap this many times the usual one is an absence, not chance.
 _LONGEST_GAP_IN_USUAL_GAPS = 8
@@ -35,10 +37,6 @@ def covered_days(
     judged = {day for day in days if day <= judged_until}
     mostly_judged = 2 * sum(picks_per_day[day] for day in judged) >= len(pairs)
     return judged if mostly_judged else {day for day in days if day <= today}
-
-
-def monday_of(day: date) -> date:
-    return day - timedelta(day.weekday())
 
 
 def _stretches(picks_per_day: Mapping[date, int]) -> list[tuple[date, date]]:

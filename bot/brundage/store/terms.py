@@ -13,9 +13,9 @@ from sqlalchemy import delete, func, insert, select
 from brundage.store.database import Transaction, put
 from brundage.store.tables.papers import paper_days, papers
 from brundage.store.tables.terms import term_blocks, term_weeks, term_years, title_models
+from brundage.text.weeks import monday_of, sunday_of
 from brundage.trends.index import BLOCK_SIZE, Block, Text
 from brundage.trends.tally import Tally
-from brundage.trends.weeks import monday_of, sunday_of
 
 Field = Literal["title", "abstract"]
 _BLOCK_FIELDS = [field.name for field in fields(Block)]

@@ -10,8 +10,8 @@ from statistics import median_low
 
 import numpy as np
 
+from brundage.text.weeks import monday_of, sunday_of
 from brundage.trends.question import Per
-from brundage.trends.weeks import monday_of, sunday_of
 
 # arXiv's holidays leave this many weekdays empty at the end of a period that is still whole.
 _HOLIDAYS = {Per.YEAR: 5, Per.MONTH: 2, Per.WEEK: 0}

@@ -17,13 +17,13 @@ from brundage.jobs.context import Context
 from brundage.store import terms
 from brundage.text.cleaning import counted, one_line
 from brundage.text.tex import readable
+from brundage.text.weeks import sunday_of
 from brundage.trends.imagine.corpus import END, Corpus, sentences_of
 from brundage.trends.imagine.lstm import WINDOW, Lstm
 from brundage.trends.imagine.markov import MarkovChain, markov_perplexity, windows_of
 from brundage.trends.imagine.writer import Model, Writer
 from brundage.trends.index import fingerprint_of
 from brundage.trends.question import Kind, Wish
-from brundage.trends.weeks import sunday_of
 
 log = logging.getLogger(__name__)
 

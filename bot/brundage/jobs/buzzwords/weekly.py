@@ -16,6 +16,7 @@ from brundage.store.editions import find_editions
 from brundage.store.papers import get_papers, papers_per_day
 from brundage.store.terms import blocks_between
 from brundage.text.cleaning import counted
+from brundage.text.weeks import monday_of, sunday_of, weeks_before
 from brundage.trends.history import (
     LATEST_WEEKS,
     PAST_WEEKS,
@@ -25,7 +26,6 @@ from brundage.trends.history import (
     History,
 )
 from brundage.trends.rises import find_rises
-from brundage.trends.weeks import monday_of, sunday_of, weeks_before
 
 log = logging.getLogger(__name__)
 

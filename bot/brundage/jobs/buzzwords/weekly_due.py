@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from brundage.jobs.context import Context
 from brundage.store.state import recall, remember
-from brundage.trends.weeks import monday_of, weeks_before
+from brundage.text.weeks import monday_of, weeks_before
 
 _SETTLED = "weekly.settled"
 # After a longer outage, older weeks are no news.

@@ -18,13 +18,13 @@ from brundage.domain import Paper
 from brundage.errors import ArxivError
 from brundage.jobs.context import Context
 from brundage.progress import progress
-from brundage.scoring.coverage import monday_of
 from brundage.store.papers import get_papers, papers_per_day, save_papers
 from brundage.store.picks import ids_to_look_up, note_unknown, picks_of
 from brundage.store.state import recall, remember
 from brundage.text.categories import canonical_category, in_categories
 from brundage.text.cleaning import counted
 from brundage.text.mentions import issued_by
+from brundage.text.weeks import monday_of
 
 if TYPE_CHECKING:
     from brundage.sources.arxiv.search import Search

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import count
 
 from brundage.domain import INVENTED_PREFIX, Paper
-from brundage.trends.weeks import monday_of, weeks_before
+from brundage.text.weeks import monday_of, weeks_before
 
 _FIRST_NUMBER = 1000
 _ORDINARY_TITLES_A_WEEK = 200
