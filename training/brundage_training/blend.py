@@ -12,7 +12,7 @@ from brundage.scoring.place import LATE, PLACES, is_placed, places
 from brundage.scoring.terms import Array
 from brundage.scoring.track_record import MEASURES
 from brundage_training.encoder import add_encoder
-from brundage_training.examples import Examples
+from brundage_training.examples import LEAST_SHARE_PLACED, Examples
 from brundage_training.matrices import Features
 from brundage_training.members import MEMBERS, fit_members
 from brundage_training.network import fit_network
@@ -29,8 +29,6 @@ _PICKS_FOR_STYLE = range(100, 501)
 # The weights that the network starts from, and keeps where the picks are few.
 _MIX = {"words": 1, "subject": 1, "shape": 0.35, "mean fit": 0.4, "team size": 0.25, LATE: 0.4}
 _THEME_SPREAD = 0.8
-# Picks that were looked up one by one have no listing, and would teach that having one is bad.
-_LEAST_SHARE_PLACED = 0.8
 _HALF_LIFE_IN_DAYS = 120
 
 
@@ -78,7 +76,7 @@ def _fit(
     names = [*MEMBERS, *["theme"] * on_themes.shape[1]]
     columns = [members.margins[: len(examples)], on_themes]
     picks = examples.where(examples.liked).papers
-    if np.mean([is_placed(paper) for paper in picks]) >= _LEAST_SHARE_PLACED:
+    if np.mean([is_placed(paper) for paper in picks]) >= LEAST_SHARE_PLACED:
         names += PLACES
         columns.append(places(examples.papers))
     inputs = np.hstack(columns, dtype=np.float32)
