@@ -49,3 +49,11 @@ def test_papers_that_all_say_the_same_still_get_themes(papers):
     first = next(generate_papers(DAYS[:1], 1))
     alike = [replace(paper, title=first.title, abstract=first.abstract) for paper in papers]
     assert np.isfinite(places_of(alike)).all()
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_papers_that_nearly_all_have_no_words_still_get_themes(papers):
+    wordless = [replace(paper, title="?", abstract="") for paper in papers]
+    wordy = [replace(paper, abstract=" ".join(WORDS[:150])) for paper in wordless[:5]]
+    assert places_of([*wordy, *wordless[5:]])[:5].any()

@@ -42,7 +42,9 @@ def vectors_of_kin(
             gradient = _gradient(_views(texts, rows, partners[rows], rng), vectors)
             # AdaGrad, a term at a time.
             travelled += (gradient**2).sum(axis=1)
-            vectors -= (_STEP / np.sqrt(travelled + travelled.mean() / 10))[:, None] * gradient
+            # Among papers with hardly any terms, nothing may have moved yet.
+            if travelled.any():
+                vectors -= (_STEP / np.sqrt(travelled + travelled.mean() / 10))[:, None] * gradient
     return vectors
 
 
