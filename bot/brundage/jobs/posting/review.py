@@ -118,7 +118,7 @@ def _papers(context: Context, ids: Sequence[str]) -> list[Paper]:
         fetched = open_arxiv(context, patient=False).search.look_up(missing)
         with context.db.write() as tx:
             save_papers(tx, fetched, days_are_estimates=True)
-        found |= {paper.id: paper for paper in fetched}
+            found = papers_to_score(tx, ids)
     if unknown := set(ids) - found.keys():
         raise InputError(f"arXiv has no paper {min(unknown)}.")
     return [found[paper_id] for paper_id in ids]

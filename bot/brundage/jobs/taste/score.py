@@ -24,20 +24,22 @@ def score_file(context: Context, name: str, path: Path) -> Iterator[list[tuple[s
 
     Bad records are reported, and raise InputError once the good ones have been yielded.
     """
-    scorer, bad_records = _scorer_named(context, name), 0
+    scorer, bad_records, failure = _scorer_named(context, name), 0, None
     chunks: Iterable[Chunk] = read_and_report(path, "Scoring")
     if path.is_file():
         listings = _listings(context, read_chunks(path))
     else:
         # A pipe can be read only once.
-        chunks = list(chunks)
-        listings = _listings(context, chunks)
+        held, failure = _until_failure(chunks)
+        chunks, listings = held, _listings(context, held)
     for chunk in chunks:
         bad_records += len(chunk.bad)
         papers = [replace(paper, listing=listings.get(paper.day)) for paper in chunk.papers]
         for batch in batches(papers):
             ids = [paper.id for paper in batch.papers]
             yield list(zip(ids, scorer.scores(batch).tolist(), strict=True))
+    if failure:
+        raise failure
     if bad_records:
         raise InputError(f"{path}: {counted(bad_records, 'bad record')} could not be scored.")
 
@@ -49,6 +51,15 @@ def _scorer_named(context: Context, name: str) -> Scorer:
 
         return topic_scorer(context, name)
     return load_model(context, name).scorer
+
+
+def _until_failure(chunks: Iterable[Chunk]) -> tuple[list[Chunk], InputError | None]:
+    held: list[Chunk] = []
+    try:
+        held.extend(chunks)
+    except InputError as failure:
+        return held, failure
+    return held, None
 
 
 def _listings(context: Context, chunks: Iterable[Chunk]) -> dict[date, range | None]:
