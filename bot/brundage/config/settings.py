@@ -60,6 +60,11 @@ class Settings(Section):
         return {CONSOLE: ConsoleSettings(kind="console"), **self.channels}
 
     @property
+    def used_channels(self) -> list[str]:
+        """The names of those that some feed posts to."""
+        return list(dict.fromkeys(name for feed in self.feeds.values() for name in feed.channels))
+
+    @property
     def has_own_feeds(self) -> bool:
         return "feeds" in self.model_fields_set
 

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 def require_lasting_database(settings: Settings) -> None:
     """For hosts that wipe their disk."""
-    used = sorted({name for feed in settings.feeds.values() for name in feed.channels})
+    used = sorted(settings.used_channels)
     posting = [n for n in used if not isinstance(settings.all_channels[n], ConsoleSettings)]
     if posting and settings.database.is_sqlite:
         raise ConfigError(

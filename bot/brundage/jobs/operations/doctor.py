@@ -36,7 +36,8 @@ class Check:
 
 def examine(settings: Settings, clock: Clock) -> Iterator[Check]:
     """One failure does not stop the rest, unless it is the database's."""
-    feeds, channels = counted(len(settings.feeds), "feed"), counted(len(_used(settings)), "channel")
+    feeds = counted(len(settings.feeds), "feed")
+    channels = counted(len(settings.used_channels), "channel")
     yield Check(Grade.OK, "config", f"{feeds}, posting to {channels}")
     with ExitStack() as stack:
         try:
@@ -49,7 +50,7 @@ def examine(settings: Settings, clock: Clock) -> Iterator[Check]:
         judges = Judges(context)
         for feed in settings.feeds:
             yield _try(f"feed {feed}", partial(_model, judges, feed))
-        for name in dict.fromkeys([*_used(settings), *settings.channels]):
+        for name in dict.fromkeys([*settings.used_channels, *settings.channels]):
             yield from _channel_checks(context, name)
 
 
@@ -58,10 +59,6 @@ def _try(subject: str, check: Callable[[], str]) -> Check:
         return Check(Grade.OK, subject, redact(one_line(check())))
     except BrundageError as error:
         return Check(Grade.FAILED, subject, redact(str(error)))
-
-
-def _used(settings: Settings) -> list[str]:
-    return list(dict.fromkeys(name for feed in settings.feeds.values() for name in feed.channels))
 
 
 def _database(context: Context) -> str:
@@ -82,7 +79,7 @@ def _channel_checks(context: Context, name: str) -> Iterator[Check]:
         trouble = channel_state(tx, name).trouble
     if trouble and credentials.grade is Grade.OK:
         yield Check(Grade.WARNING, subject, f"its last run stopped: {trouble}")
-    if name not in _used(context.settings):
+    if name not in context.settings.used_channels:
         remedy = f'add channels = ["{name}"] under [feeds.{next(iter(context.settings.feeds))}]'
         yield Check(Grade.WARNING, subject, f"no feed posts to it; {remedy}")
     if isinstance(settings := context.settings.all_channels[name], XSettings):

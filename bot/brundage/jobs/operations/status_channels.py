@@ -17,10 +17,8 @@ _MOST_LOSSES_READ = 500
 
 def channel_status(context: Context) -> tuple[list[ChannelFacts], list[Finding]]:
     """Of the channels that some feed posts to."""
-    settings = context.settings
-    names = dict.fromkeys(name for feed in settings.feeds.values() for name in feed.channels)
     with context.db.read() as tx:
-        summaries = channel_summaries(tx, names)
+        summaries = channel_summaries(tx, context.settings.used_channels)
         lost = find_posts(tx, states=(State.REJECTED, State.EXPIRED), limit=_MOST_LOSSES_READ)
     findings: list[Finding] = []
     for name, summary in summaries.items():
