@@ -1,6 +1,6 @@
 """Papers as one sparse matrix, with the vocabularies that scoring will use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -65,8 +65,17 @@ def _matrix(vocabulary: Vocabulary, bag: Bag) -> Matrix:
     return Matrix((values, (rows, columns)), shape=(bag.size, len(vocabulary.keys)))
 
 
+def papers_per_term(papers: Sequence[Paper], field: str) -> tuple[Array, Array]:
+    """Sorted keys, and the number of papers that use each."""
+    return np.unique(_mentions(batch.bag(field) for batch in batches(papers)), return_counts=True)
+
+
+def _mentions(bags: Iterable[Bag]) -> Array:
+    return np.concatenate([np.repeat(bag.keys, np.diff(bag.starts)) for bag in bags])
+
+
 def _vocabulary(field: str, bags: Sequence[Bag]) -> Vocabulary:
-    mentions = np.concatenate([np.repeat(bag.keys, np.diff(bag.starts)) for bag in bags])
+    mentions = _mentions(bags)
     mentions.sort()
     # A key that is still the same this many places on is in enough papers.
     ahead = _FEWEST_PAPERS[field] - 1

@@ -18,6 +18,7 @@ from brundage.scoring.topic_space import (
     words_of,
 )
 from brundage_training.kinship import kinship_of, vectors_of_kin
+from brundage_training.matrices import papers_per_term
 
 _DIMENSIONS = 192
 _FEWEST_PAPERS_FOR_A_WORD = 8
@@ -39,9 +40,7 @@ def learn_space(papers: Sequence[Paper], dimensions: int = _DIMENSIONS) -> Topic
 
 def _vocabulary(papers: Sequence[Paper]) -> tuple[Array, Array]:
     """Sorted keys, and the number of papers that use each."""
-    bags = (batch.bag("text") for batch in batches(papers))
-    mentions = np.concatenate([np.repeat(bag.keys, np.diff(bag.starts)) for bag in bags])
-    keys, counts = np.unique(mentions, return_counts=True)
+    keys, counts = papers_per_term(papers, "text")
     common = counts >= _FEWEST_PAPERS_FOR_A_WORD
     keys, counts = keys[common], counts[common]
     spelled: dict[int, str] = {}

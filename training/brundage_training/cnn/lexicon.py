@@ -10,11 +10,11 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from brundage.domain import Paper
-from brundage.scoring.batch import batches
 from brundage.scoring.cnn.inputs import BLANK, Lexicon, placed_words
 from brundage.scoring.cnn.network import DIMENSIONS
 from brundage.scoring.cnn.scorer import MOST_TRAITS, MOST_WORDS
 from brundage.scoring.terms import Array
+from brundage_training.matrices import papers_per_term
 
 _FEWEST_PAPERS = 3
 _MOST_AUTHORS_KNOWN = 60_000
@@ -62,8 +62,6 @@ def _stride(papers: int) -> int:
 
 
 def _commonest(papers: Sequence[Paper], field: str, most: int) -> Array:
-    bags = (batch.bag(field) for batch in batches(papers))
-    mentions = np.concatenate([np.repeat(bag.keys, np.diff(bag.starts)) for bag in bags])
-    keys, counts = np.unique(mentions, return_counts=True)
+    keys, counts = papers_per_term(papers, field)
     ranked = np.argsort(-counts, kind="stable")[:most]
     return np.sort(keys[ranked[counts[ranked] >= _FEWEST_PAPERS]])
