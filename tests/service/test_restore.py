@@ -77,6 +77,11 @@ def test_an_older_backup_posts_nothing_twice_and_goes_on(bot, arxiv, network, tm
     assert [len(thread) for thread in network.threads()] == [4, 4, 4]
 
 
+def test_a_run_says_what_the_account_already_had(bot, arxiv, network, tmp_path):
+    new = restored_a_day_behind(bot, tmp_path)
+    assert "Not sent again: 4 posts that out already has." in new.run("daily").err
+
+
 def test_what_may_be_out_is_held_if_the_account_cannot_be_read(bot, arxiv, mastodon, tmp_path):
     new = restored_a_day_behind(bot, tmp_path)
     mastodon.readable = False

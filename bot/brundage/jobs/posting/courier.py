@@ -4,6 +4,7 @@ The caller holds the channel's lock. So a post that is still marked `sending` wa
 worker that has died, and its outcome is unknown.
 """
 
+import logging
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -36,6 +37,9 @@ from brundage.store.outbox import (
     get_image,
     newest_remote_id,
 )
+from brundage.text.cleaning import counted
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -101,6 +105,7 @@ class Courier:
         except CannotTell as error:
             self._hold(thread, thread.open_posts[0], str(error))
             return False
+        waiting = len(thread.open_posts)
         with self.context.db.write() as tx:
             for post in thread.open_posts:
                 values: dict[str, Any] = {}
@@ -111,6 +116,8 @@ class Courier:
                 if values:
                     values["detail"] = "the account already had it"
                 thread.posts[post.position] = change(tx, post, checked=True, **values)
+        if out := waiting - len(thread.open_posts):
+            log.info("Not sent again: %s that %s already has.", counted(out, "post"), self.name)
         return True
 
     def _advance(self, thread: _Thread, post: Post) -> bool:
