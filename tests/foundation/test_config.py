@@ -64,6 +64,7 @@ def test_a_file_saved_on_windows_is_read(tmp_path):
         ("[database]\nurl = 'postgres://bot:hunter22@x@db/bot'", "database.url"),
         ("[channels.a]\nkind = 'mastodon'\nacess_token = 'hunter22'", "did you mean access_token"),
         ("threshold = ", "not valid UTF-8 TOML"),
+        ("[feeds.main]\n[feeds.main]", "Move its lines under the first"),
     ],
 )
 def test_bad_config_gets_one_line_that_names_it(bot, text, expected):

@@ -186,6 +186,11 @@ def test_only_a_backup_is_overwritten_and_never_by_an_empty_one(original, bot, t
     assert "is not a backup" in original.run("backup", database, expect=2).err
 
 
+def test_a_backup_of_nothing_names_the_database(original, bot, tmp_path):
+    assert "brundage.db is empty" in bot.run("backup", tmp_path / "nothing.zip").err
+    assert "is empty" not in original.run("backup", tmp_path / "all.zip").err
+
+
 def test_a_killed_backups_draft_is_removed_and_a_running_ones_is_not(original, tmp_path):
     killed = drafting(tmp_path / "killed.zip")
     abandoned = killed.__enter__()

@@ -43,7 +43,11 @@ def _read(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise ConfigError(f"Cannot read the config file {path}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise ConfigError(f"The config file {path} is not valid UTF-8 TOML: {error}") from None
+        # The docs and `tune` give whole sections, which people paste below the one they have.
+        hint = ". Move its lines under the first such heading." if "twice" in str(error) else ""
+        raise ConfigError(
+            f"The config file {path} is not valid UTF-8 TOML: {error}{hint}"
+        ) from None
 
 
 def _overrides(environment: Mapping[str, str]) -> Iterator[tuple[list[str], str]]:

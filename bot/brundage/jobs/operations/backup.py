@@ -1,5 +1,6 @@
 """Saving everything to one file, and restoring it."""
 
+import logging
 from contextlib import closing
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from brundage.store.channels import mark_restored
 from brundage.store.database import Database
 from brundage.text.cleaning import counted
 
+log = logging.getLogger(__name__)
+
 _HEADLINE_TABLES = {"papers": "paper", "picks": "pick", "editions": "edition"}
 
 
@@ -31,6 +34,13 @@ def back_up(context: Context, target: str) -> str:
         _require_replaceable(context.db, path)
     with progress("Saving rows") as advance:
         manifest = write_backup(context.db, path, now, advance)
+    if not manifest.rows:
+        # Cron starts in another folder than the bot's, and finds a new database there.
+        log.warning(
+            "The database %s is empty. If the bot has run, give its --config, or start in its "
+            "folder.",
+            context.db.name,
+        )
     return f"Wrote {path} ({path.stat().st_size / 1e6:,.1f} MB): {_headline(manifest)}."
 
 
