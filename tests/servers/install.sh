@@ -6,6 +6,7 @@ mkdir -p "$1" && cd "$1"
 here=$PWD
 
 install_node() {
+    echo "Setting up Node 22." >&2
     if node --version 2>/dev/null | grep -q '^v22\.'; then
         ln -sfn "$(dirname "$(dirname "$(readlink -f "$(command -v node)")")")" node
     elif command -v micromamba >/dev/null; then
@@ -17,16 +18,19 @@ install_node() {
 }
 
 install_pds() (
+    echo "Installing Bluesky's PDS; the first time takes a few minutes." >&2
     export PATH="$here/node/bin:$PATH"
     mkdir -p pds && cd pds
     npm init --yes >/dev/null
     npm install --ignore-scripts --no-audit --no-fund @atproto/dev-env@0.6.7
+    echo "Compiling the PDS's SQLite, which prints nothing for a few minutes." >&2
     npm_config_build_from_source=true npm_config_nodedir="$here/node" npm rebuild better-sqlite3
     touch installed
 )
 
 # snac2's Mastodon API is recent enough only in backports. These package lists are private.
 install_snac() (
+    echo "Installing snac2." >&2
     mkdir -p snac/lists/partial snac/parts && cd snac
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p)
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bookworm-backports main" >sources.list
