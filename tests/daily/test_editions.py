@@ -17,7 +17,8 @@ def test_a_dry_run_leaves_the_real_run_everything_to_post(world):
     posted = world.daily(WEDNESDAY).objects
     assert len(posted) == 24
     # On some processors the last digits of a score depend on the size of its batch.
-    assert all(pytest.approx(line, rel=1e-5) in posted for line in previewed.objects)
+    for line in previewed.objects:
+        assert line | {"score": pytest.approx(line["score"], rel=1e-5)} in posted
 
 
 def test_the_thread_has_the_date_the_count_and_the_papers_best_first(any_bot):
