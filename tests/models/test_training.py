@@ -14,6 +14,7 @@ from brundage.scoring.with_encoder import WIDTH
 from brundage.scoring.with_prior import given_encoder
 from brundage_training.recipe import Prior
 from brundage_training.track_record import track_record
+from brundage_training.validation import calibration
 from tests.models.examples import auc, examples_of, trained
 from tests.support.curated import DAYS, EARLIER_DAYS, LATER_DAYS, is_picked, papers_of
 from tests.support.papers import generate_papers
@@ -151,3 +152,10 @@ def test_a_style_of_writing_is_learnt_and_explained():
     assert auc(model, later, by_lot) > 0.9
     liked = Batch([next(filter(by_lot, later))])
     assert model.scorer.influences(liked, 0)[0].feature == "uses a semicolon"
+
+
+def test_margins_that_differ_only_by_rounding_are_calibrated_to_the_base_rate():
+    liked = np.arange(10) < 5
+    slope, offset = calibration(0.3 + 1e-16 * liked, liked, np.ones(10))
+    assert abs(slope) < 20
+    assert slope * 0.3 + offset == pytest.approx(0, abs=0.01)

@@ -21,7 +21,7 @@ from brundage_training.recipe import Fitted, Recipe
 from brundage_training.strongest import with_strongest_terms
 from brundage_training.themes import MAIN_THEMES, Themes, find_themes
 from brundage_training.track_record import track_record
-from brundage_training.validation import calibration, later_days, validation_of
+from brundage_training.validation import calibration, later_days, spread_of, validation_of
 
 _FIELDS = ("text", "title", "comments", "traits")
 # Fewer picks cannot teach a style, and with more the words already tell it.
@@ -106,7 +106,7 @@ def _mix(names: Sequence[str]) -> Array:
 
 def _mixed(inputs: Array, names: Sequence[str]) -> Array:
     """How like the picks each paper is, by the fixed mix of these inputs."""
-    mixed: Array = inputs @ (_mix(names) / np.maximum(inputs.std(0), 1e-4))
+    mixed: Array = inputs @ (_mix(names) / [spread_of(column) for column in inputs.T])
     return mixed
 
 

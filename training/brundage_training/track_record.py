@@ -6,6 +6,7 @@ from brundage.scoring.bylines import Bylines
 from brundage.scoring.terms import Array
 from brundage.scoring.track_record import MOST_PAPERS_OF_AN_AUTHOR, TrackRecord
 from brundage_training.examples import Examples
+from brundage_training.validation import spread_of
 
 
 def track_record(examples: Examples, margins: Array) -> TrackRecord:
@@ -14,7 +15,7 @@ def track_record(examples: Examples, margins: Array) -> TrackRecord:
     order = np.lexsort((bylines.rows, bylines.keys))
     keys, counts = np.unique(bylines.keys, return_counts=True)
     later_papers = np.repeat(np.cumsum(counts), counts) - np.arange(len(order)) - 1
-    fit = (margins - margins.mean()) / (margins.std() or 1)
+    fit = (margins - margins.mean()) / spread_of(margins)
     return TrackRecord(
         keys=keys,
         lengths=np.minimum(counts, MOST_PAPERS_OF_AN_AUTHOR),

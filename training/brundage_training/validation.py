@@ -10,6 +10,7 @@ from brundage_training.examples import Examples
 
 _LATER_SHARE = 0.2
 _FEWEST_LATER_PICKS = 15
+_ROUNDING = 1e-4
 
 
 def later_days(examples: Examples) -> Array | None:
@@ -47,12 +48,18 @@ def validation_of(later: Examples, scores: Array) -> Validation:
     )
 
 
+def spread_of(values: Array) -> float:
+    """The standard deviation; or 1, if the values differ only by rounding."""
+    spread = float(values.std())
+    return spread if spread > _ROUNDING else 1.0
+
+
 def calibration(margins: Array, liked: Array, stands_for: Array) -> tuple[float, float]:
     """The slope and offset that turn held-out margins into log-odds.
 
     The slope stays above zero, so that a handful of picks cannot turn the order over.
     """
-    centre, spread = margins.mean(), margins.std() or 1.0
+    centre, spread = margins.mean(), spread_of(margins)
     standard = (margins - centre) / spread
     picks, total = stands_for @ liked, stands_for.sum()
 
