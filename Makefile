@@ -43,8 +43,10 @@ docs: $(INSTALLED_DEV) ## Rewrite config.example.toml and the two references
 bench: $(INSTALLED_DEV) ## Time every command; takes about an hour and 30 GB of disk
 	$(PYTHON) -m benchmarks
 
+# A failed venv leaves a Python without pip, which would pass for a finished one.
 $(PYTHON):
-	$(SYSTEM_PYTHON) -m venv .venv
+	$(SYSTEM_PYTHON) -m venv .venv || { rm -rf .venv; \
+	echo "This needs Python 3.11+ with venv. On Debian: apt install python3-venv" >&2; exit 1; }
 
 $(INSTALLED): pyproject.toml requirements/base.txt | $(PYTHON)
 	@echo "Installing into .venv; the first time takes a minute or two." >&2
