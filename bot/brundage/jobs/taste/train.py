@@ -87,7 +87,8 @@ def stored_examples(
             picks = [pick for pick in picks if (pick.picked_on or until) <= until]
         last = until or date.max
         papers = papers_to_score(tx, [pick.paper_id for pick in picks])
-        if missing := len(picks) - len(papers):
+        # A turn of retraining asks several times, and `picks sync` has said it.
+        if (missing := len(picks) - len(papers)) and not until:
             log.info("Left out, since their papers are not stored: %s of the picks.", missing)
         judged = [
             Judged(paper, pick)
