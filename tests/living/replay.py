@@ -18,6 +18,7 @@ from brundage.jobs.taste.retrain import retrain
 from brundage.jobs.taste.retrain_due import retrain_is_due
 from brundage.jobs.taste.train import NO_PRIOR, recipe_for, stored_examples
 from brundage.scoring.batch import Batch
+from brundage.store.papers import day_to_score
 from brundage.store.picks import save_picks
 from brundage_training.kinds import train_model
 from brundage_training.validation import average_precision
@@ -78,7 +79,8 @@ class Replay:
             return train_model(CURATOR, examples, recipe, context.clock.now()).scorer
 
     def score(self, day, scorers):
-        batch = Batch(self.listings[day])
+        with self.bot.context() as context, context.db.read() as tx:
+            batch = Batch(day_to_score(tx, day))
         liked = np.array([paper.id in self.picked for paper in batch.papers])
         for name, scorer in scorers.items():
             self.scores[name].append((liked, scorer.scores(batch)))
