@@ -23,5 +23,8 @@ image: ## Build the image with buildah, on the base that `make image-base` made
 test-image: $(INSTALLED_DEV) ## Run a day in that image, as its own user, against a fake arXiv
 	$(PYTHON) -m pytest tests/service/image_check.py
 
+# pytest would keep every log record, and through a logged error the model of each failed run.
+# The fixed threshold makes glibc give back freed arrays, so that what is measured is in use.
 year: $(INSTALLED_DEV) ## Run the service through a simulated year, on both databases
-	$(PYTHON) -m pytest tests/service/year_check.py -s
+	OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=131072 \
+	$(PYTHON) -m pytest -p no:logging tests/service/year_check.py -s
