@@ -1,4 +1,4 @@
-"""Training and scoring, side by side with the peers. `--cnn` adds the 2017 CNN's training."""
+"""Training and scoring, side by side with the peers."""
 
 import sys
 
@@ -70,8 +70,7 @@ def main():
             return
         task = Task("daily-papers", folder / "task")
         training(task, "logistic", "sanity_svm")
-        if "--cnn" in sys.argv:
-            training(task, "blend", "article_cnn")
+        training(task, "blend", "article_cnn")
 
 
 if __name__ == "__main__":
