@@ -2,8 +2,10 @@ import json
 import os
 import resource
 import shutil
+import sqlite3
 import subprocess
 import zipfile
+from contextlib import closing
 from importlib.resources import files
 
 import pytest
@@ -54,6 +56,28 @@ def test_a_restored_database_has_every_row_and_goes_on_numbering(original, any_b
     assert all_rows(any_bot) == all_rows(original)
     with any_bot.context() as context, context.db.write() as tx:
         assert add_edition(tx, an_edition(make_paper(), "other"), context.clock.now()) == 2
+
+
+def sqlite_of(bot):
+    with bot.context() as context:
+        return closing(sqlite3.connect(context.db.file))
+
+
+def test_sqlite_has_its_log_again_after_a_restore_and_after_a_killed_one(original, bot):
+    with sqlite_of(bot) as other:
+        other.execute("PRAGMA journal_mode = DELETE")
+    with sqlite_of(bot) as other:
+        assert other.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+    with sqlite_of(bot) as other:  # It takes no lock until it is used.
+        bot.run("restore", original.file)
+        assert other.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+def test_a_restore_works_while_another_process_has_sqlite_open(original, bot):
+    with sqlite_of(bot) as other:
+        other.execute("SELECT * FROM papers").fetchall()
+        bot.run("restore", original.file)
+    assert all_rows(bot) == all_rows(original)
 
 
 def test_awkward_values_survive_the_way_back_from_postgres(original, bot, postgres, tmp_path):

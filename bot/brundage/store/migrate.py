@@ -1,6 +1,5 @@
 """Opening a database: migrations run by themselves, and a newer release's is left alone."""
 
-import time
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ from sqlalchemy import inspect, text
 
 from brundage.errors import StoreError
 from brundage.store.database import Database, Transaction, take_turns
+from brundage.store.journal import use_wal
 from brundage_migrations import REVISIONS
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ def open_database(url: str) -> Database:
     try:
         with db.read() as tx:
             revision = _known_revision(db, tx)
+        use_wal(db)
         if revision != REVISIONS[-1]:
             _upgrade(db)
     except BaseException:
@@ -50,20 +51,8 @@ def _known_revision(db: Database, tx: Transaction) -> str | None:
 def _upgrade(db: Database) -> None:
     from alembic import command
 
-    if db.file:
-        _use_wal(db)
     with db.write() as tx:
         take_turns(tx, "migrations")
         # Another process may have migrated while this one waited.
         if _known_revision(db, tx) != REVISIONS[-1]:
             command.upgrade(alembic_config(tx), "head")
-
-
-def _use_wal(db: Database) -> None:
-    # SQLite does not wait its turn for this pragma, so starting processes queue for it here.
-    with (
-        db.waiting_for("journal mode", time.sleep),
-        db.explaining_failures(),
-        db.engine.connect() as connection,
-    ):
-        connection.exec_driver_sql("PRAGMA journal_mode = WAL")

@@ -19,6 +19,7 @@ from brundage.store.backup import (
 from brundage.store.backup_file import Manifest, is_backup, reading_backup
 from brundage.store.channels import mark_restored
 from brundage.store.database import Database
+from brundage.store.journal import without_wal
 from brundage.text.cleaning import counted
 
 log = logging.getLogger(__name__)
@@ -55,6 +56,7 @@ def restore_backup(settings: Settings, clock: Clock, path: Path) -> str:
         with (
             open_context(settings, clock) as context,
             progress("Restoring rows", manifest.rows) as advance,
+            without_wal(context.db),
             context.db.write() as tx,
         ):
             load_backup(context.db, tx, backup, advance)
