@@ -40,7 +40,7 @@ fuzz: $(INSTALLED_DEV) ## The property tests, with many more examples and new se
 docs: $(INSTALLED_DEV) ## Rewrite config.example.toml and the two references
 	$(PYTHON) -m tests.support.references
 
-bench: $(INSTALLED_DEV) ## Time every command; takes about an hour and 30 GB of disk
+bench: $(INSTALLED_DEV) ## Time every command; takes half an hour and 30 GB of disk
 	$(PYTHON) -m benchmarks
 
 # A failed venv leaves a Python without pip, which would pass for a finished one.
