@@ -38,7 +38,7 @@ fuzz: $(INSTALLED_DEV) ## The property tests, with many more examples and new se
 	OPENBLAS_NUM_THREADS=1 $(PYTHON) -m pytest -n auto -m hypothesis --hypothesis-profile fuzz --timeout 0
 
 docs: $(INSTALLED_DEV) ## Rewrite config.example.toml and the two references
-	$(PYTHON) -m tests.support.references
+	$(PYTHON) -m make.references
 
 bench: $(INSTALLED_DEV) ## Time every command; takes half an hour and 30 GB of disk
 	$(PYTHON) -m benchmarks

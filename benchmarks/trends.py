@@ -13,14 +13,14 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.buzzwords import TITLES, real_papers
 from benchmarks.measure import measure, report
 from brundage.domain import Paper
-from brundage.jobs.buzzwords.term_counts import refresh_term_counts
 from brundage.store.papers import save_papers
+from brundage.trends.term_counts import refresh_term_counts
 from tests.support.bot import Bot
 from tests.support.needs import SHARED_DATA
 from tests.support.papers import WORDS
-from tests.trends.replay import TITLES, real_papers
 
 RECENT_TITLES, TITLES_A_DAY = 229_000, 295
 LINKS = ["for", "of", "and", "with", "in", "a", "the", "via", ":"]

@@ -9,7 +9,7 @@ models: $(INSTALLED) ## Train the two shipped models again
 	$(call ship,brundage-2017,brundage.csv,papers-2017.jsonl.gz)
 
 yardstick: $(INSTALLED) ## Measure pick quality on six tasks beside the peers; KIND=cnn for that kind
-	$(PYTHON) -m tests.models.yardstick $(if $(KIND),--kind $(KIND))
+	$(PYTHON) -m benchmarks.yardstick $(if $(KIND),--kind $(KIND))
 
 # The model's name, its picks and its papers. It is trained in a throwaway database, and without
 # the encoder, so that it needs no download.

@@ -3,4 +3,4 @@
 .PHONY: site-picture
 
 site-picture: $(INSTALLED_DEV) ## Redo the README's picture of the demo's site (needs chromium)
-	$(PYTHON) -m tests.site.picture docs/images/site.png
+	$(PYTHON) -m make.site_picture docs/images/site.png

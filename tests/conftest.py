@@ -7,6 +7,13 @@ from tests.support.bot import Bot
 from tests.support.needs import missing_program
 from tests.support.postgres import postgres_programs, running_postgres
 
+pytest_plugins = [
+    "tests.support.posting",
+    "tests.support.servers",
+    "tests.support.trained",
+    "tests.support.world",
+]
+
 settings.register_profile(
     "quick",
     max_examples=60,

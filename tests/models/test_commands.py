@@ -2,7 +2,7 @@
 
 import pytest
 
-from brundage.jobs.taste.models import load_card
+from brundage.models.registry import load_card
 from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.store.models import versions
 from tests.support.curated import DAYS, EARLIER_DAYS, is_picked, papers_of, scores_of, store_days

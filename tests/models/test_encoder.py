@@ -9,9 +9,9 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 
 from brundage.domain import Paper
-from brundage.jobs.taste.models import save_model
+from brundage.models.encoder import REPOSITORY, REVISION, Encoder
+from brundage.models.registry import save_model
 from brundage.scoring.with_encoder import WIDTH, WithEncoder
-from brundage.sources.encoder import REPOSITORY, REVISION, Encoder
 from tests.support.curated import DAYS, scores_of
 from tests.support.papers import generate_papers, write_papers
 

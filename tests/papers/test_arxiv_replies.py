@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brundage.errors import ArxivError, ArxivGarbled
-from brundage.jobs.harvest.arxiv import open_arxiv
-from brundage.sources.arxiv.oai import parse_page, set_name
-from brundage.sources.arxiv.records import split_authors
-from brundage.sources.arxiv.schedule import earliest_listing_day, estimate_days
-from brundage.sources.arxiv.search import parse_results
+from brundage.papers.arxiv.client import open_arxiv
+from brundage.papers.arxiv.oai import parse_page, set_name
+from brundage.papers.arxiv.records import split_authors
+from brundage.papers.arxiv.schedule import earliest_listing_day, estimate_days
+from brundage.papers.arxiv.search import parse_results
 from tests.support.clock import FakeClock
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.loopback import Reply, Request

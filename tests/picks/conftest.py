@@ -1,7 +1,5 @@
 import pytest
 
-from tests.support.servers import pds, snac  # noqa: F401
-
 
 @pytest.fixture
 def write(tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brundage.errors import InputError
-from brundage.sources.reading_lists.files import read_list
+from brundage.picks.reading_lists.files import read_list
 from brundage.text.ids import canonical_id
 from tests.support.needs import shared_file
 

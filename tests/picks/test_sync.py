@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from brundage.config.loading import load_settings
-from brundage.jobs.curators.following import followed_curators
+from brundage.picks.following import followed_curators
 from brundage.store.channels import spent
 from tests.support.fake_curators import (
     FakeBlueskyTimelines,

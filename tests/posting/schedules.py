@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 
-from brundage.jobs.posting.deliver import deliver
-from brundage.jobs.posting.publish import publish
+from brundage.posting.deliver import deliver
+from brundage.posting.publish import publish
 from brundage.store.database import Database
 from brundage.store.outbox import State, channels_with_work, find_posts
 from brundage.store.papers import save_papers

@@ -10,14 +10,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brundage.config.settings import Settings
-from brundage.editorial.compose import compose
-from brundage.editorial.formats import format_for
+from brundage.posting.compose import compose
+from brundage.posting.formats import format_for
 from brundage.text.lengths import x_length
-from tests.posting.helpers import connect
 from tests.support.editions import DAY, daily_edition, weekly_edition
 from tests.support.fake_x import FakeX, extract_urls, parse_tweet
 from tests.support.needs import shared_records
 from tests.support.papers import make_paper, paper_from_record
+from tests.support.posting import connect
 
 X = {"kind": "x", **dict(FakeX.SECRETS)}
 CHANNELS = {

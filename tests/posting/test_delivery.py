@@ -6,14 +6,14 @@ import threading
 
 import pytest
 
-from brundage.jobs.posting.deliver import deliver
-from brundage.jobs.posting.outbox_due import posts_are_due
-from tests.posting.helpers import WHOLE, connect, send, starts, states
+from brundage.posting.deliver import deliver
+from brundage.posting.due import posts_are_due
 from tests.support.editions import DAY, chart, daily_edition, papers_of, queue, weekly_edition
 from tests.support.fake_mastodon import FakeMastodon
 from tests.support.fake_network import json_reply
 from tests.support.papers import make_paper
 from tests.support.postgres import free_port
+from tests.support.posting import WHOLE, connect, send, starts, states
 
 
 def is_due(bot):
@@ -33,7 +33,7 @@ def test_console_loads_no_network_library(bot):
     queue(bot)
     command = [sys.executable, "-X", "importtime", *bot.command("outbox", "send")[1:]]
     imported = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "brundage.jobs.posting.deliver" in imported
+    assert "brundage.posting.deliver" in imported
     assert not any(name in imported for name in ("tweepy", "atproto", "requests", "smtplib"))
 
 

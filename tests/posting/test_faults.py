@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 
 from brundage.clock import Clock
-from brundage.jobs.posting.read_back import ReadBack
-from tests.posting.helpers import FAKES, WHOLE, connect, starts, states
+from brundage.posting.read_back import ReadBack
 from tests.posting.schedules import Schedules
 from tests.support.editions import queue
+from tests.support.posting import FAKES, WHOLE, connect, starts, states
 
 SCHEDULES = int(os.environ.get("FAULT_SCHEDULES", 25))
 

@@ -3,8 +3,8 @@
 import shutil
 
 from brundage.store.channels import mark_restored
-from tests.posting.helpers import WHOLE, connect, reinstalled, send, starts, states
 from tests.support.editions import DAY, daily_edition, papers_of, queue, weekly_edition
+from tests.support.posting import WHOLE, connect, reinstalled, send, starts, states
 
 NEXT_DAY = DAY.replace(day=4)
 

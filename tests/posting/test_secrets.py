@@ -4,10 +4,10 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.posting.helpers import everything_shown
 from tests.support.bot import Bot
 from tests.support.editions import queue
 from tests.support.postgres import free_port
+from tests.support.posting import everything_shown
 
 HALVES = ("first4f1c", "second9e2a")
 

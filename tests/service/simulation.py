@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 import psutil
 
-from brundage.jobs.operations.scheduled import perform
+from brundage.service.scheduled import perform
 from brundage.store.editions import find_editions
 from brundage.store.outbox import channels_with_work
 from tests.support.fake_arxiv import FakeArxiv

@@ -1,7 +1,7 @@
 from datetime import date, timedelta
 
 from brundage.errors import StoreError
-from brundage.jobs.operations.scheduled import DONE, perform
+from brundage.service.scheduled import DONE, perform
 from tests.support.fake_curators import FakeDailyPapers
 from tests.support.loopback import Reply
 from tests.support.service import Inbox, Service

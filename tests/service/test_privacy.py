@@ -2,9 +2,9 @@
 
 import pytest
 
-from brundage.jobs.operations.scheduled import DONE, perform
-from brundage.jobs.operations.timetable import Outcome
 from brundage.service.metrics import metrics
+from brundage.service.scheduled import DONE, perform
+from brundage.service.timetable import Outcome
 from tests.support.postgres import free_port
 from tests.support.service import Service
 

@@ -14,8 +14,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from brundage.clock import Clock
-from brundage.jobs.operations.timetable import Job
 from brundage.service.child import perform_in_child
+from brundage.service.timetable import Job
 from tests.support.bot import Bot
 from tests.support.loopback import Reply
 from tests.support.needs import ROOT

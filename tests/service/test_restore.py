@@ -6,11 +6,11 @@ import zipfile
 
 import pytest
 
-from tests.service.rows import all_rows
 from tests.support.bot import Bot
 from tests.support.fake_bluesky import FakeBluesky
 from tests.support.fake_mastodon import FakeMastodon
 from tests.support.fake_x import FakeX
+from tests.support.rows import all_rows
 from tests.support.service import Service
 
 

@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from brundage.jobs.operations.scheduled import DONE
 from brundage.service.metrics import metrics
+from brundage.service.scheduled import DONE
 from tests.service.simulation import Story, live_through
 from tests.support.service import Service
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 import pytest
 
 from brundage.errors import Interrupted, StoreError
-from brundage.jobs.operations import scheduled, timetable
-from brundage.jobs.operations.scheduled import DONE, outcome_of, perform, site_folder
+from brundage.service import scheduled, timetable
+from brundage.service.scheduled import DONE, outcome_of, perform, site_folder
 from brundage.store.editions import find_editions
 from tests.support.fake_arxiv import EASTERN
 from tests.support.loopback import Reply

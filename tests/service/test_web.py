@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from werkzeug.test import Client
 
-from brundage.jobs.operations.report import Condition, Finding, Report
+from brundage.service.status.report import Condition, Finding, Report
 from brundage.service.web import application
 
 NOW = datetime(2026, 3, 3, tzinfo=UTC)

@@ -9,11 +9,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brundage.config.site import SiteSettings
-from brundage.jobs.buzzwords.long_view import LongView
 from brundage.site.addresses import feed_section
 from brundage.site.content import Content, Day, Feed, Week
 from brundage.site.pages import site_files
 from brundage.text.tex import readable
+from brundage.trends.long_view_cache import LongView
 from tests.support.papers import make_paper
 from tests.support.site import HOSTILE, build
 from tests.support.stored_editions import make_day, make_week, store_editions

@@ -10,8 +10,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from brundage.domain import Pick, Verdict
-from brundage.jobs.buzzwords.long_view import refresh_long_view
 from brundage.store.picks import save_picks
+from brundage.trends.long_view_cache import refresh_long_view
 from tests.support.bot import Bot
 from tests.support.loopback import LoopbackServer, Reply
 from tests.support.needs import missing_program

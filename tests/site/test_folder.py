@@ -93,7 +93,7 @@ def test_a_failed_write_is_explained_and_leaves_nothing_unfinished(tmp_path):
     assert list(contents(tmp_path)) == ["feeds"]
 
 
-def test_a_reader_sees_whole_pages_while_two_writers_take_turns(tmp_path):
+def test_a_reader_sees_whole_pages_while_two_writers_lock_until_commit(tmp_path):
     def write(letter, times=25):
         for turn in range(times):
             with sole_writer(tmp_path):

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from brundage.domain import Pick, Verdict
-from brundage.jobs.taste.track_record import track_record
+from brundage.models.hit_rate import track_record
 from brundage.scoring.card import Card
 from brundage.store.models import add_version, use_version
 from brundage.store.picks import save_picks

@@ -12,7 +12,7 @@ import tomli_w
 
 from brundage.cli.main import run
 from brundage.config.loading import load_settings
-from brundage.jobs.context import open_context
+from brundage.context import open_context
 from brundage.store.papers import save_papers
 from tests.support.clock import FakeClock
 from tests.support.postgres import free_port

@@ -5,7 +5,7 @@ import zlib
 from datetime import date
 
 from brundage.domain import DailyEdition, Entry, Image, Rise, Verdict, WeeklyEdition
-from brundage.jobs.posting.publish import publish
+from brundage.posting.publish import publish
 from tests.support.papers import make_paper
 
 DAY = date(2026, 3, 3)

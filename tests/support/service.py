@@ -9,9 +9,9 @@ from datetime import timedelta
 import psutil
 import requests
 
-from brundage.channels.alerts import recipients
-from brundage.jobs.operations.scheduled import perform
 from brundage.logs import keep_secret
+from brundage.service.notify import recipients
+from brundage.service.scheduled import perform
 from brundage.service.watch import Watch
 from brundage.service.worker import Worker
 from tests.support.fake_arxiv import FakeArxiv

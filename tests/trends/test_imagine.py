@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brundage.jobs.demo.history import invented_history
 from brundage.trends.imagine.corpus import Corpus, punctuated, sentences_of, tokens_of
 from brundage.trends.imagine.lstm import WINDOW, Lstm
 from brundage.trends.imagine.markov import markov_perplexity
+from brundage.workflows.demo.history import invented_history
 from tests.support.papers import make_paper
 
 PAPERS = list(islice(invented_history(date(2026, 3, 3)), 400))

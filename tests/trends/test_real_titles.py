@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import pytest
 
-from tests.trends.replay import LATEST_WEEK_FOR, real_papers, replay, shuffled
+from benchmarks.buzzwords import LATEST_WEEK_FOR, real_papers, replay, shuffled
 
 pytestmark = pytest.mark.slow
 WEEKS = [date(2020, 3, 2) + timedelta(weeks=number) for number in range(10)]

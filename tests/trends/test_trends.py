@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from brundage.domain import Paper
-from brundage.jobs.buzzwords.long_view import long_view
-from brundage.jobs.buzzwords.term_counts import refresh_term_counts
+from brundage.trends.long_view_cache import long_view
+from brundage.trends.term_counts import refresh_term_counts
 from tests.support.papers import WORDS, write_papers
 
 

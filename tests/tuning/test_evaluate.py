@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, precision_score, recall_score
 
-from brundage.jobs.taste.models import load_model, save_model
+from brundage.models.registry import load_model, save_model
 from brundage.scoring.model_file import Model
 from brundage_training.evaluation import Volumes, measure
 from brundage_training.examples import Examples

@@ -26,7 +26,7 @@ def backup(
 
     The service may keep running.
     """
-    from brundage.jobs.operations.backup import back_up
+    from brundage.workflows.backup import back_up
 
     with invocation(ctx).open() as context:
         print(back_up(context, file))
@@ -40,7 +40,7 @@ def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `backup` wrote.")],
 ) -> None:
     """Verify a backup and load it into an empty database, SQLite or Postgres."""
-    from brundage.jobs.operations.backup import restore_backup
+    from brundage.workflows.backup import restore_backup
 
     this = invocation(ctx)
     print(restore_backup(this.settings, this.clock, file))

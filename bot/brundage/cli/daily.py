@@ -29,7 +29,7 @@ def daily(
     as_json: JsonFlag = False,
 ) -> None:
     """Poll arXiv, score the new papers and post the best."""
-    from brundage.jobs.editions.daily import run_daily
+    from brundage.workflows.daily import run_daily
 
     with invocation(ctx).open(as_json) as context:
         report = run_daily(

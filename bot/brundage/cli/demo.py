@@ -21,7 +21,7 @@ def demo(
     ] = None,
 ) -> None:
     """See a day and a week on invented papers, offline."""
-    from brundage.jobs.demo.run import run_demo
+    from brundage.workflows.demo.run import run_demo
 
     configure_logs("warning")
     print("A demo: every paper below is invented. The model and the code are the real ones.")

@@ -11,8 +11,8 @@ app = typer.Typer()
 @app.command(epilog="Example: brundage doctor")
 def doctor(ctx: typer.Context) -> None:
     """Check the config, the database, arXiv, the models and each channel, without posting."""
-    from brundage.jobs.operations.doctor import Grade, examine
     from brundage.text.cleaning import counted
+    from brundage.workflows.doctor import Grade, examine
 
     run, failed = invocation(ctx), 0
     for check in examine(run.settings, run.clock):

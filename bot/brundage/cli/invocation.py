@@ -17,7 +17,7 @@ from brundage.logs import configure_logs, keep_secret
 
 if TYPE_CHECKING:
     from brundage.config.settings import Settings
-    from brundage.jobs.context import Context
+    from brundage.context import Context
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Invocation:
 
     def open(self, as_json: bool = False) -> AbstractContextManager["Context"]:
         """Open the database. With `--json`, stdout is kept for the objects alone."""
-        from brundage.jobs.context import open_context
+        from brundage.context import open_context
 
         return open_context(self.settings, self.clock, sys.stderr if as_json else sys.stdout)
 

@@ -38,8 +38,8 @@ def list_(
 
     Validation is the average precision on the last days of each version's own training data.
     """
-    from brundage.jobs.taste.versions import list_versions
-    from brundage.jobs.taste.versions_text import as_fields, listing
+    from brundage.cli.output.versions import as_fields, listing
+    from brundage.models.versions import list_versions
 
     with invocation(ctx).open(as_json) as context:
         versions = list_versions(context, name)
@@ -55,8 +55,8 @@ def show(
     ctx: typer.Context, name: Model, version: VersionOption = None, as_json: JsonFlag = False
 ) -> None:
     """Show a model's card: its data, dates, settings and figures."""
-    from brundage.jobs.taste.versions import find_version
-    from brundage.jobs.taste.versions_text import as_fields, card_text
+    from brundage.cli.output.versions import as_fields, card_text
+    from brundage.models.versions import find_version
 
     with invocation(ctx).open(as_json) as context:
         found = find_version(context, name, version)
@@ -73,8 +73,8 @@ def switch(
     version: Annotated[str, typer.Argument(metavar="VERSION", help="A number, or shipped.")],
 ) -> None:
     """Put another version of a model in use."""
-    from brundage.jobs.taste.versions import switch
-    from brundage.jobs.taste.versions_text import now_in_use
+    from brundage.cli.output.versions import now_in_use
+    from brundage.models.versions import switch
 
     with invocation(ctx).open() as context:
         print(now_in_use(switch(context, name, version)))
@@ -86,8 +86,8 @@ def rollback(ctx: typer.Context, name: Model) -> None:
 
     Before the first version of a shipped model's name comes the shipped model itself.
     """
-    from brundage.jobs.taste.versions import roll_back
-    from brundage.jobs.taste.versions_text import now_in_use
+    from brundage.cli.output.versions import now_in_use
+    from brundage.models.versions import roll_back
 
     with invocation(ctx).open() as context:
         print(now_in_use(roll_back(context, name)))
@@ -108,7 +108,7 @@ def export(
     version: VersionOption = None,
 ) -> None:
     """Write a model to a file that another bot can import."""
-    from brundage.jobs.taste.versions import export_version
+    from brundage.models.versions import export_version
 
     with invocation(ctx).open() as context:
         exported, path = export_version(context, name, version, file)
@@ -123,8 +123,8 @@ def import_(
     use: Annotated[bool, typer.Option(help="Put it in use at once.")] = True,
 ) -> None:
     """Store a model file as a new version. A damaged or foreign file is refused."""
-    from brundage.jobs.taste.versions import import_version
-    from brundage.jobs.taste.versions_text import now_in_use
+    from brundage.cli.output.versions import now_in_use
+    from brundage.models.versions import import_version
 
     with invocation(ctx).open() as context:
         version = import_version(context, name, file, use=use)
@@ -160,8 +160,8 @@ def evaluate(
     """
     if chart and (chart.suffix.lower() not in _CHART_KINDS or not chart.parent.is_dir()):
         raise InputError(f"Cannot draw {chart}. Name a .png, .svg or .pdf in a folder that exists.")
-    from brundage.jobs.tuning.evaluate import Request, evaluate
-    from brundage.jobs.tuning.evaluate_text import as_fields, describe
+    from brundage.cli.output.evaluate import as_fields, describe
+    from brundage.tuning.evaluate import Request, evaluate
 
     request = Request(name, version, curator, feed, since, baseline, without_authors)
     with invocation(ctx).open(as_json) as context:
@@ -171,7 +171,7 @@ def evaluate(
     else:
         print(describe(found))
     if chart:
-        from brundage.jobs.tuning.evaluate_chart import draw_chart
+        from brundage.cli.output.evaluate_chart import draw_chart
 
         chart.write_bytes(draw_chart(found, chart.suffix.lower()[1:]))
     hint = f"The chart is in {chart}." if chart else "--chart FILE draws precision against recall."

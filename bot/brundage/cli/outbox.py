@@ -8,7 +8,7 @@ import typer
 from brundage.cli.invocation import JsonFlag, invocation, print_json
 
 if TYPE_CHECKING:
-    from brundage.jobs.context import Context
+    from brundage.context import Context
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +51,8 @@ def list_(
     as_json: JsonFlag = False,
 ) -> None:
     """List the posts that have not gone out, and why."""
-    from brundage.jobs.posting.outbox import UNSENT, channel_notes, list_posts
-    from brundage.jobs.posting.outbox_text import as_fields, as_lines
+    from brundage.cli.output.outbox import as_fields, as_lines
+    from brundage.posting.outbox import UNSENT, channel_notes, list_posts
 
     with invocation(ctx).open() as context:
         listed = list_posts(context, None if everything else UNSENT, channel, limit)
@@ -85,7 +85,7 @@ def retry(
 
     A held post may be out already. If its channel cannot be read back, it is sent regardless.
     """
-    from brundage.jobs.posting import outbox
+    from brundage.posting import outbox
     from brundage.text.cleaning import counted
 
     with invocation(ctx).open() as context:
@@ -106,9 +106,9 @@ def drop(
 
     --edition alone also discards an edition that awaits approval.
     """
-    from brundage.jobs.posting import outbox
-    from brundage.jobs.posting.review import discard
+    from brundage.posting import outbox
     from brundage.text.cleaning import counted
+    from brundage.workflows.review import discard
 
     with invocation(ctx).open() as context:
         number = discard(context, edition) if edition and not (posts or channel) else None
@@ -122,7 +122,7 @@ def approve(
     ctx: typer.Context, edition: Waiting = None, drop: Drop = None, add: Add = None
 ) -> None:
     """Post an edition that was held for review, with any changes."""
-    from brundage.jobs.posting.review import review
+    from brundage.workflows.review import review
 
     with invocation(ctx).open() as context:
         stored = review(context, edition, drop=drop or (), add=add or (), approve=True)
@@ -133,8 +133,8 @@ def approve(
 @outbox.command(epilog="Example: brundage outbox edit 12 --drop 2603.01234")
 def edit(ctx: typer.Context, edition: Waiting = None, drop: Drop = None, add: Add = None) -> None:
     """Show an edition that is held for review, after any changes. It stays held."""
-    from brundage.jobs.posting.publish import preview
-    from brundage.jobs.posting.review import review
+    from brundage.posting.publish import preview
+    from brundage.workflows.review import review
 
     with invocation(ctx).open() as context:
         stored = review(context, edition, drop=drop or (), add=add or (), approve=False)
@@ -143,7 +143,7 @@ def edit(ctx: typer.Context, edition: Waiting = None, drop: Drop = None, add: Ad
 
 
 def _deliver(context: "Context") -> None:
-    from brundage.jobs.posting.deliver import deliver
+    from brundage.posting.deliver import deliver
 
     problems = deliver(context).problems
     for problem in problems:

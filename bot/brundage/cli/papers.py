@@ -22,7 +22,7 @@ def import_files(
     ],
 ) -> None:
     """Store papers from files, without posting."""
-    from brundage.jobs.harvest.import_papers import import_papers
+    from brundage.workflows.import_papers import import_papers
 
     with invocation(ctx).open() as context:
         report = import_papers(context, files)
@@ -42,7 +42,7 @@ def backfill(
     since: Annotated[date, day_option("--since", "The first day to fetch.")],
 ) -> None:
     """Store papers from arXiv, without posting. It resumes where it was stopped."""
-    from brundage.jobs.harvest.backfill import backfill
+    from brundage.workflows.backfill import backfill
 
     with invocation(ctx).open() as context:
         print(f"Papers: {backfill(context, since)}.")

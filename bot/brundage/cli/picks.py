@@ -50,8 +50,8 @@ def add(
     Reads CSV (Zotero's too), BibTeX, RIS, CSL-JSON, Evernote exports, browser bookmarks, X and
     Mastodon archives, Markdown and plain text.
     """
-    from brundage.jobs.curators.background import gather_background
-    from brundage.jobs.curators.picks import add_picks
+    from brundage.picks.background import gather_background
+    from brundage.picks.record import add_picks
 
     with invocation(ctx).open(as_json) as context:
         added = add_picks(
@@ -76,7 +76,7 @@ def list_(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a curator's picks, newest first."""
-    from brundage.jobs.curators.picks import list_curators, list_picks
+    from brundage.picks.record import list_curators, list_picks
     from brundage.text.cleaning import counted
     from brundage.text.tex import readable
 
@@ -115,7 +115,7 @@ def remove(
     everything: Annotated[bool, typer.Option("--all", help="Remove all of their picks.")] = False,
 ) -> None:
     """Forget picks. The papers and trained models stay."""
-    from brundage.jobs.curators.picks import remove_picks
+    from brundage.picks.record import remove_picks
     from brundage.text.cleaning import counted
 
     if everything == bool(sources):
@@ -133,7 +133,7 @@ def sync(
     ] = None,
 ) -> None:
     """Fetch new picks from the accounts and feeds that curators follow."""
-    from brundage.jobs.curators.sync import sync_picks
+    from brundage.picks.sync import sync_picks
 
     with invocation(ctx).open() as context:
         report = sync_picks(context, name)

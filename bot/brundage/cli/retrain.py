@@ -24,7 +24,7 @@ def retrain(
     ] = False,
 ) -> None:
     """Learn from new picks now, and use the new model if it is at least as good as the old."""
-    from brundage.jobs.taste.retrain import raise_failures, retrain_now
+    from brundage.models.retrain import raise_failures, retrain_now
 
     with invocation(ctx).open() as context:
         turns = retrain_now(context, name, dry_run=dry_run)

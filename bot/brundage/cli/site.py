@@ -16,7 +16,7 @@ def site(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the site.")],
 ) -> None:
     """Write the static site and its Atom feeds, or bring them up to date."""
-    from brundage.jobs.site import log_feeds_left_off, write_site
+    from brundage.site.build import log_feeds_left_off, write_site
 
     with invocation(ctx).open() as context:
         changes = write_site(context, folder)

@@ -24,10 +24,10 @@ def status(
     """Say how the bot is, what happened last and what is next."""
     from zoneinfo import ZoneInfo
 
-    from brundage.channels.alerts import recipients
-    from brundage.jobs.operations.alerts import send_alerts, send_test_alert
-    from brundage.jobs.operations.status import status_report
-    from brundage.jobs.operations.status_text import describe
+    from brundage.cli.output.status import describe
+    from brundage.service.alerts import send_alerts, send_test_alert
+    from brundage.service.notify import recipients
+    from brundage.service.status.collect import status_report
 
     with invocation(ctx).open(as_json) as context:
         report, settings = status_report(context), context.settings

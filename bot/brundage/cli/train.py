@@ -38,7 +38,7 @@ def train(
     ] = True,
 ) -> None:
     """Learn a curator's taste from their picks, and put the new model in use."""
-    from brundage.jobs.taste.train import train
+    from brundage.models.train import train
     from brundage.scoring.card import describe
 
     with invocation(ctx).open() as context:
@@ -54,7 +54,7 @@ def score(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Papers, as `import` reads them.")],
 ) -> None:
     """Print CSV of id,score for a file of papers. Nothing is stored."""
-    from brundage.jobs.taste.score import score_file
+    from brundage.workflows.score import score_file
 
     with invocation(ctx).open() as context:
         scored = score_file(context, name, file)

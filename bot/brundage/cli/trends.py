@@ -67,8 +67,8 @@ def trends(
     ] = None,
 ) -> None:
     """Show which words or subjects grew over the years, or the curves of those you name."""
-    from brundage.jobs.buzzwords.trends import study
-    from brundage.trends import tables
+    from brundage.cli.output import trends as output
+    from brundage.trends.answer import study
 
     first, last = first or date.min, last or date.max
     if first > last:
@@ -85,10 +85,10 @@ def trends(
 
         chart.write_bytes(study_chart(answer, chart.suffix[1:].lower()))
     if as_json:
-        for fields in tables.as_objects(answer):
+        for fields in output.as_objects(answer):
             print_json(fields)
     else:
-        print(tables.as_csv(answer) if as_csv else tables.as_table(answer), end="")
+        print(output.as_csv(answer) if as_csv else output.as_table(answer), end="")
 
 
 @app.command(epilog='Example: brundage imagine "Diffusion Models for" --count 3 --seed 1')
@@ -120,7 +120,7 @@ def imagine(
     as_json: JsonFlag = False,
 ) -> None:
     """Make up paper titles, or go on from a phrase. No result is a real title."""
-    from brundage.jobs.buzzwords.imagine import imagine as make_up
+    from brundage.trends.imagine.make_up import imagine as make_up
 
     if retrain and kind is not Kind.LSTM:
         raise InputError("--retrain is for --kind lstm: the Markov chain is made anew each time.")

@@ -42,8 +42,8 @@ def tune(
         raise InputError("--papers-a-day must be above 0, and at most 100.")
     if precision is not None and not 0 < precision <= 1:
         raise InputError("--precision is a share above 0 and at most 1, such as 0.7.")
-    from brundage.jobs.tuning.tune import Request, tune
-    from brundage.jobs.tuning.tune_text import as_objects, describe
+    from brundage.cli.output.tune import as_objects, describe
+    from brundage.tuning.tune import Request, tune
 
     with invocation(ctx).open(as_json) as context:
         tuning = tune(context, Request(days, feed, model, until, papers_a_day, precision))
@@ -63,8 +63,8 @@ def explain(
     as_json: JsonFlag = False,
 ) -> None:
     """Say why a paper was or was not posted: its score, what moved that, and the rule."""
-    from brundage.jobs.tuning.explain import explain
-    from brundage.jobs.tuning.explain_text import as_fields, describe
+    from brundage.cli.output.explain import as_fields, describe
+    from brundage.tuning.explain import explain
 
     with invocation(ctx).open(as_json) as context:
         found, findings = explain(context, paper, feed, model)

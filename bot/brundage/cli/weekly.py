@@ -25,7 +25,7 @@ def weekly(
     as_json: JsonFlag = False,
 ) -> None:
     """Post the buzzwords that rose in a week, once."""
-    from brundage.jobs.buzzwords.weekly import buzzwords_of, chart_of, run_weekly
+    from brundage.workflows.weekly import buzzwords_of, chart_of, run_weekly
 
     if chart and (chart.suffix.lower() != ".png" or not chart.parent.is_dir()):
         raise InputError(f"--chart {chart}: name a .png file in a folder that exists.")

@@ -1,1 +1,1 @@
-"""The long-running process: scheduler and health endpoint."""
+"""The long-running process: scheduler, health, alerts and the web port."""

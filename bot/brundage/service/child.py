@@ -11,12 +11,12 @@ from multiprocessing.connection import Connection, Pipe
 
 from brundage.clock import Clock
 from brundage.config.settings import Settings
+from brundage.context import Context, open_context
 from brundage.errors import Interrupted
-from brundage.jobs.context import Context, open_context
-from brundage.jobs.operations.scheduled import POSTING_JOBS, outcome_of, perform
-from brundage.jobs.operations.timetable import Job, Outcome
 from brundage.logs import configure_logs, keep_secret
+from brundage.service.scheduled import POSTING_JOBS, outcome_of, perform
 from brundage.service.stopping import CHILD_SECONDS, POST_SECONDS, stop_on_signal
+from brundage.service.timetable import Job, Outcome
 
 _LOOK_SECONDS = 0.2
 # Every further thread of these libraries costs memory, and no job is large enough to gain.

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
 
-from brundage.jobs.operations.report import Condition, Report
+from brundage.service.status.report import Condition, Report
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 

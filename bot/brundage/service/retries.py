@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from brundage.jobs.context import Context
-from brundage.jobs.posting.outbox_due import posts_are_due
+from brundage.context import Context
+from brundage.posting.due import posts_are_due
 from brundage.store.outbox import OPEN, State, find_posts
 
 _LONGEST_WAIT = timedelta(minutes=10)

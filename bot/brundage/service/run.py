@@ -6,20 +6,20 @@ from datetime import UTC
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from brundage.channels.alerts import recipients
 from brundage.clock import Clock
 from brundage.config.channels import ConsoleSettings
 from brundage.config.settings import Settings
+from brundage.context import Context, open_context
 from brundage.errors import ConfigError
-from brundage.jobs.context import Context, open_context
-from brundage.jobs.operations.scheduled import site_folder
-from brundage.jobs.site import log_feeds_left_off
 from brundage.logs import configure_logs
 from brundage.service.child import perform_in_child
+from brundage.service.notify import recipients
+from brundage.service.scheduled import site_folder
 from brundage.service.stopping import SERVICE_SECONDS, stop_on_signal
 from brundage.service.watch import Watch
 from brundage.service.web import answer_in_background, application, listen
 from brundage.service.worker import Worker
+from brundage.site.build import log_feeds_left_off
 
 log = logging.getLogger(__name__)
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 
-from brundage.channels.alerts import Recipient
+from brundage.context import Context
 from brundage.errors import StoreError
-from brundage.jobs.context import Context
-from brundage.jobs.operations.alerts import Ledger, send_alerts, tell_changes
-from brundage.jobs.operations.presence import note_service_alive
-from brundage.jobs.operations.report import Condition, Finding, Report
-from brundage.jobs.operations.status import status_report
-from brundage.jobs.operations.status_feeds import FeedStatus, feed_status
-from brundage.jobs.operations.status_public import public_report
+from brundage.service.alerts import Ledger, send_alerts, tell_changes
+from brundage.service.notify import Recipient
+from brundage.service.presence import note_service_alive
+from brundage.service.status.collect import status_report
+from brundage.service.status.feeds import FeedStatus, feed_status
+from brundage.service.status.public import public_report
+from brundage.service.status.report import Condition, Finding, Report
 from brundage.store.overview import contents_stamp
 from brundage.store.state import runs
 

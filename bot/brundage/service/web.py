@@ -14,8 +14,8 @@ from werkzeug.utils import append_slash_redirect, send_from_directory
 from werkzeug.wrappers import Request, Response
 
 from brundage.errors import BrundageError
-from brundage.jobs.operations.report import Report
 from brundage.service.metrics import CONTENT_TYPE, metrics
+from brundage.service.status.report import Report
 
 if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from brundage.channels.alerts import send_heartbeat
+from brundage.context import Context
 from brundage.errors import BrundageError, Interrupted
-from brundage.jobs.context import Context
-from brundage.jobs.operations import timetable
-from brundage.jobs.operations.presence import note_service_alive
-from brundage.jobs.operations.scheduled import DONE, reason_to_skip
-from brundage.jobs.operations.timetable import Job, Outcome
+from brundage.service import timetable
+from brundage.service.notify import send_heartbeat
+from brundage.service.presence import note_service_alive
 from brundage.service.retries import Retries
+from brundage.service.scheduled import DONE, reason_to_skip
+from brundage.service.timetable import Job, Outcome
 from brundage.store.overview import contents_stamp
 
 log = logging.getLogger(__name__)

@@ -17,7 +17,7 @@ from brundage.store.backup_file import (
     writing_backup,
 )
 from brundage.store.backup_rows import read_rows, write_rows
-from brundage.store.database import Database, Transaction, take_turns
+from brundage.store.database import Database, Transaction, lock_until_commit
 from brundage.store.migrate import alembic_config
 from brundage.store.tables import whole_schema
 from brundage_migrations import REVISIONS
@@ -70,7 +70,7 @@ def load_backup(db: Database, tx: Transaction, backup: BackupReader, advance: Ad
     """Build the schema that the backup was made from, fill it, and migrate it to today's."""
     from alembic import command
 
-    take_turns(tx, "migrations")
+    lock_until_commit(tx, "migrations")
     _lock_out_other_writers(tx)
     require_empty(db, tx)
     whole_schema().drop_all(tx)

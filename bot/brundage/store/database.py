@@ -105,7 +105,7 @@ class Database:
         self.engine.dispose()
 
 
-def take_turns(tx: Transaction, name: str) -> None:
+def lock_until_commit(tx: Transaction, name: str) -> None:
     """Wait for other write transactions that gave this name. SQLite's writers always do."""
     if tx.dialect.name == "postgresql":
         tx.execute(select(func.pg_advisory_xact_lock(1 << 32 | _lock_key(name))))

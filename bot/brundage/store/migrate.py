@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import inspect, text
 
 from brundage.errors import StoreError
-from brundage.store.database import Database, Transaction, take_turns
+from brundage.store.database import Database, Transaction, lock_until_commit
 from brundage.store.journal import use_wal
 from brundage_migrations import REVISIONS
 
@@ -52,7 +52,7 @@ def _upgrade(db: Database) -> None:
     from alembic import command
 
     with db.write() as tx:
-        take_turns(tx, "migrations")
+        lock_until_commit(tx, "migrations")
         # Another process may have migrated while this one waited.
         if _known_revision(db, tx) != REVISIONS[-1]:
             command.upgrade(alembic_config(tx), "head")

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import and_, delete, func, insert, select
 
-from brundage.store.database import Transaction, put, take_turns
+from brundage.store.database import Transaction, lock_until_commit, put
 from brundage.store.tables.models import active_models, model_versions
 
 
@@ -18,7 +18,7 @@ class StoredVersion:
 
 
 def add_version(tx: Transaction, name: str, card: dict[str, Any], file: bytes) -> int:
-    take_turns(tx, "models")
+    lock_until_commit(tx, "models")
     latest = select(func.max(model_versions.c.version)).where(model_versions.c.name == name)
     version = (tx.scalar(latest) or 0) + 1
     tx.execute(insert(model_versions).values(name=name, version=version, card=card, file=file))
@@ -27,7 +27,7 @@ def add_version(tx: Transaction, name: str, card: dict[str, Any], file: bytes) -
 
 def use_version(tx: Transaction, name: str, version: int | None) -> None:
     """None puts no stored version in use, which leaves the shipped model of that name."""
-    take_turns(tx, "models")
+    lock_until_commit(tx, "models")
     if version is None:
         tx.execute(delete(active_models).where(active_models.c.name == name))
     else:

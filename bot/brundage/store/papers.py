@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import bindparam, func, insert, select, update
 
 from brundage.domain import Paper
-from brundage.store.database import Transaction, in_chunks, take_turns, upsert
+from brundage.store.database import Transaction, in_chunks, lock_until_commit, upsert
 from brundage.store.tables.papers import paper_days, papers
 from brundage.text.listings import listing_of, serial
 
@@ -101,7 +101,7 @@ def save_papers(
     knows_withdrawals: bool = False,
 ) -> Saved:
     """Add papers and update stored ones. A sparser record never erases a fuller one."""
-    take_turns(tx, "papers")
+    lock_until_commit(tx, "papers")
     stored = _records(tx, [paper.id for paper in incoming])
     merged = dict(stored)
     for paper in incoming:
@@ -124,7 +124,7 @@ def save_papers(
 
 def correct_days(tx: Transaction, days: Mapping[str, date]) -> None:
     """Replace estimated days with better estimates. A day that a file stated stays."""
-    take_turns(tx, "papers")
+    lock_until_commit(tx, "papers")
     for ids in in_chunks(list(days)):
         stored = _records(tx, ids)
         moved = {

@@ -7,7 +7,7 @@ from datetime import date
 from sqlalchemy import delete, exists, func, select
 
 from brundage.domain import Pick
-from brundage.store.database import Transaction, in_chunks, take_turns, upsert
+from brundage.store.database import Transaction, in_chunks, lock_until_commit, upsert
 from brundage.store.tables.papers import papers
 from brundage.store.tables.picks import picks, unknown_ids
 
@@ -47,7 +47,7 @@ def save_picks(
     tx: Transaction, curator: str, incoming: Iterable[Pick], *, may_reverse: bool = True
 ) -> SavedPicks:
     """A paper picked twice keeps its first date. The opposite judgement replaces the old one."""
-    take_turns(tx, f"picks of {curator}")
+    lock_until_commit(tx, f"picks of {curator}")
     saved, changes = plan_picks(tx, curator, incoming, may_reverse=may_reverse)
     if changes:
         statement = upsert(tx, picks)

@@ -2,23 +2,28 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-import numpy as np
 from sqlalchemy import delete, func, insert, select
 
 from brundage.store.database import Transaction, put
 from brundage.store.tables.papers import paper_days, papers
 from brundage.store.tables.terms import term_blocks, term_weeks, term_years, title_models
 from brundage.text.weeks import monday_of, sunday_of
-from brundage.trends.index import BLOCK_SIZE, Block, Text
-from brundage.trends.tally import Tally
 
 Field = Literal["title", "abstract"]
-_BLOCK_FIELDS = [field.name for field in fields(Block)]
+# A block of term counts, by column. What its bytes mean is for `trends` to know.
+BlockRow = dict[str, Any]
+_BLOCK_COLUMNS = [column for column in term_blocks.c if column.name not in ("field", "part")]
+
+
+class TallyRow(NamedTuple):
+    papers: int
+    terms: bytes
+    counts: bytes
 
 
 @dataclass(frozen=True)
@@ -53,14 +58,14 @@ def stale_weeks(tx: Transaction, field: Field, first: date, last: date) -> list[
     ]
 
 
-def texts_of_week(tx: Transaction, field: Field, week: date) -> Iterator[Sequence[Text]]:
-    """A block's worth at a time."""
+def texts_of_week(tx: Transaction, field: Field, week: date, size: int) -> Iterator[Sequence[Any]]:
+    """The id, day, categories and text of each paper, `size` papers at a time."""
     query = (
         select(papers.c.id, papers.c.day, papers.c.categories, papers.c[field])
         .where(papers.c.day.between(week, sunday_of(week)), papers.c[field] != "")
         .order_by(papers.c.day, papers.c.id)
     )
-    return tx.execute(query.execution_options(yield_per=BLOCK_SIZE)).partitions()
+    return tx.execute(query.execution_options(yield_per=size)).partitions()
 
 
 def texts_of(tx: Transaction, field: Field, ids: Sequence[str]) -> list[str]:
@@ -73,13 +78,12 @@ def latest_titles(tx: Transaction, last: date, most: int) -> list[str]:
     return list(tx.scalars(query.order_by(papers.c.day.desc(), papers.c.id.desc()).limit(most)))
 
 
-def save_week(tx: Transaction, field: Field, stale: StaleWeek, blocks: Iterable[Block]) -> None:
+def save_week(tx: Transaction, field: Field, stale: StaleWeek, rows: Sequence[BlockRow]) -> None:
     """A worker that another has overtaken changes nothing."""
     key = {"field": field, "week": stale.week}
     before = tx.execute(select(term_weeks).filter_by(**key)).first()
     if before and before.revision >= stale.revision:
         return
-    rows = [{name: getattr(block, name) for name in _BLOCK_FIELDS} for block in blocks]
     packed = (value for row in rows for value in row.values() if isinstance(value, bytes))
     checksum = zlib.crc32(b"".join(packed))
     put(tx, term_weeks, **key, papers=stale.papers, revision=stale.revision, checksum=checksum)
@@ -89,14 +93,14 @@ def save_week(tx: Transaction, field: Field, stale: StaleWeek, blocks: Iterable[
             tx.execute(insert(term_blocks), {"field": field, "part": part, **row})
 
 
-def blocks_between(tx: Transaction, field: Field, first: date, last: date) -> Iterator[Block]:
+def block_rows(tx: Transaction, field: Field, first: date, last: date) -> Iterator[BlockRow]:
     """Stream the blocks of the weeks that hold any of these days, oldest first."""
     query = (
-        select(*(term_blocks.c[name] for name in _BLOCK_FIELDS))
+        select(*_BLOCK_COLUMNS)
         .where(term_blocks.c.field == field, term_blocks.c.week.between(monday_of(first), last))
         .order_by(term_blocks.c.week, term_blocks.c.part)
     )
-    return (Block(*row) for row in tx.execute(query.execution_options(yield_per=16)))
+    return (row._asdict() for row in tx.execute(query.execution_options(yield_per=16)))
 
 
 def year_checksum(tx: Transaction, field: Field, year: int) -> int:
@@ -105,28 +109,19 @@ def year_checksum(tx: Transaction, field: Field, year: int) -> int:
     return int(tx.scalar(query) or 0)
 
 
-def get_tally(tx: Transaction, field: Field, year: int, topic: str, checksum: int) -> Tally | None:
+def get_tally(
+    tx: Transaction, field: Field, year: int, topic: str, checksum: int
+) -> TallyRow | None:
     query = select(term_years).filter_by(field=field, year=year, topic=topic, checksum=checksum)
     if not (row := tx.execute(query).first()):
         return None
-    counts = np.frombuffer(row.counts, "<i4").astype(np.int64)
-    return Tally(row.papers, np.frombuffer(row.terms, "<u8"), counts)
+    return TallyRow(row.papers, row.terms, row.counts)
 
 
 def save_tally(
-    tx: Transaction, field: Field, year: int, topic: str, checksum: int, tally: Tally
+    tx: Transaction, field: Field, year: int, topic: str, checksum: int, tally: TallyRow
 ) -> None:
-    put(
-        tx,
-        term_years,
-        field=field,
-        year=year,
-        topic=topic,
-        checksum=checksum,
-        papers=tally.papers,
-        terms=tally.terms.astype("<u8").tobytes(),
-        counts=tally.counts.astype("<i4").tobytes(),
-    )
+    put(tx, term_years, field=field, year=year, topic=topic, checksum=checksum, **tally._asdict())
 
 
 def get_title_model(tx: Transaction, source: str) -> bytes | None:

@@ -1,1 +1,1 @@
-"""Terms, rises, charts and made-up titles. Values in, values out."""
+"""Term counts, rising terms, their charts, and made-up titles."""

@@ -34,6 +34,15 @@ class Tally:
                 tally, waiting = tally._with(papers, waiting), [tally.terms[:0]]
         return tally._with(papers, waiting)
 
+    @classmethod
+    def unpack(cls, papers: int, terms: bytes, counts: bytes) -> Self:
+        return cls(
+            papers, np.frombuffer(terms, "<u8"), np.frombuffer(counts, "<i4").astype(np.int64)
+        )
+
+    def pack(self) -> tuple[int, bytes, bytes]:
+        return self.papers, self.terms.astype("<u8").tobytes(), self.counts.astype("<i4").tobytes()
+
     def counts_of(self, keys: Keys) -> Numbers:
         if not len(self.terms):
             return np.zeros(len(keys), np.int64)

@@ -1,0 +1,1 @@
+"""The text, tables and JSON that commands print."""

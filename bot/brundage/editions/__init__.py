@@ -1,0 +1,1 @@
+"""Judging papers for a feed, and selecting those that make its edition."""

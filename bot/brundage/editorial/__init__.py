@@ -1,1 +1,0 @@
-"""Which papers to post, and in what words. Values in, values out."""

@@ -1,1 +1,0 @@
-"""One module per use case; each joins the parts below it."""

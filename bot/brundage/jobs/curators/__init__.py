@@ -1,1 +1,0 @@
-"""Recording curators' picks, from files and from their accounts."""

@@ -1,1 +1,0 @@
-"""The daily job: what is due, and each feed's choice from it."""

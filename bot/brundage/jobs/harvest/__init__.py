@@ -1,1 +1,0 @@
-"""Getting papers into the store: polls, backfills and files."""

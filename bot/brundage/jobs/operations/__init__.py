@@ -1,1 +1,0 @@
-"""Keeping the bot running: the timetable, status, alerts, checks and backups."""

@@ -1,1 +1,0 @@
-"""From an edition to public posts: the outbox, review and delivery."""

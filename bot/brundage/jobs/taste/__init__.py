@@ -1,1 +1,0 @@
-"""Models: training, retraining, versions and track records."""

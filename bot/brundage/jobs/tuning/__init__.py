@@ -1,1 +1,0 @@
-"""Questions that an operator asks of a model: evaluate, tune and explain."""

@@ -1,0 +1,1 @@
+"""Training models, keeping their versions, and replacing one with a better."""

@@ -1,0 +1,12 @@
+"""When the daily job has work. The idle service asks, so this imports little."""
+
+from brundage.context import Context
+from brundage.store.arrivals import due_for
+
+# The state key of the time, in seconds since the epoch, until which arXiv asked for a pause.
+PAUSED_UNTIL = "arxiv.paused_until"
+
+
+def has_due_papers(context: Context) -> bool:
+    with context.db.read() as tx:
+        return any(due_for(tx, feed) for feed in context.settings.feeds)

@@ -1,0 +1,1 @@
+"""Curators' picks: from reading lists and from the accounts that they post to."""

@@ -1,0 +1,98 @@
+"""BibTeX and BibLaTeX."""
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from brundage.picks.reading_lists.citations import own_id
+from brundage.picks.reading_lists.dates import parse_days
+from brundage.picks.reading_lists.document import Document, Reference
+from brundage.text.mentions import named_ids
+
+if TYPE_CHECKING:
+    from bibtexparser.model import Entry
+
+SIGNATURE = re.compile(r"\A(?:%.*\n\s*)*@[A-Za-z]+\s*\{")
+SUFFIXES = (".bib", ".bibtex", ".biblatex")
+ARCHIVE_MEMBERS = None
+
+# From BibDesk, JabRef and Zotero. DBLP's `timestamp` is the date of its own record.
+_DATE_FIELDS = ("date-added", "dateadded", "creationdate", "added-at", "urldate")
+_VENUES = (
+    "howpublished",
+    "journal",
+    "journaltitle",
+    "booktitle",
+    "publisher",
+    "institution",
+    "series",
+)
+_COMMENTED_OUT = re.compile(r"^[ \t]*%.*(?:@\w+\s*\{|=).*$", re.MULTILINE)
+_WITHOUT_COMMA = re.compile(r'(?<=[}"\d])(?=[ \t]{0,20}\n[ \t]{0,40}[\w-]{1,30}[ \t]{0,40}=)')
+# EndNote writes entries that have no key.
+_WITHOUT_KEY = re.compile(
+    r"(@(?!string|comment)\w{1,30} ?\{)(?=\s{0,40}\w{1,30} *=)", re.IGNORECASE
+)
+
+
+def read(document: Document) -> Iterator[Reference]:
+    entries = [
+        {_last_word(field.key): _plain(str(field.value)) for field in entry.fields}
+        for entry in _entries(document)
+    ]
+    written = [next(filter(None, map(entry.get, _DATE_FIELDS)), "") for entry in entries]
+    days = parse_days(document, written)
+    for entry, day in zip(entries, written, strict=True):
+        yield Reference(_paper_id(entry), days[day], entry.get("title", ""), _authors(entry))
+
+
+def _entries(document: Document) -> Iterator["Entry"]:
+    from bibtexparser.entrypoint import parse_string
+    from bibtexparser.model import Entry, ParsingFailedBlock
+
+    # It would log each bad entry a second time, without the file's name.
+    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
+    text = _WITHOUT_KEY.sub(r"\1key,", _COMMENTED_OUT.sub("", document.text))
+    for block in parse_string(_WITHOUT_COMMA.sub(",", text)).blocks:
+        # A key or field that is repeated, as in files joined by hand, spoils nothing here.
+        usable = block
+        while isinstance(usable, ParsingFailedBlock) and usable.ignore_error_block:
+            usable = usable.ignore_error_block
+        if isinstance(usable, Entry):
+            yield usable
+        elif isinstance(usable, ParsingFailedBlock):
+            line = (block.start_line or 0) + 1
+            document.skip(f"line {line}", "this entry has an unclosed brace or stray text.")
+
+
+def _last_word(key: str) -> str:
+    """The parser takes a remark after the field before as part of this one's name."""
+    return re.split(r"\s", key.lower())[-1]
+
+
+def _plain(value: str) -> str:
+    return value.replace("{", "").replace("}", "").strip().strip('"“”').strip()
+
+
+def _authors(entry: dict[str, str]) -> str:
+    return re.sub(r"\b(?:and|others)\b", " ", entry.get("author", ""))
+
+
+def _paper_id(entry: dict[str, str]) -> str | None:
+    def fields(*names: str) -> list[str]:
+        return [entry.get(name, "") for name in names]
+
+    # An eprint may be a PubMed, JSTOR or other number, and then its type says so.
+    archive = entry.get("eprinttype") or entry.get("archiveprefix") or "arxiv"
+    eprint = entry.get("eprint", "") if "arxiv" in archive.lower() else ""
+    for text in (eprint, *fields("arxiv", "arxivid", "arxiv_id")):
+        if found := named_ids(text):
+            return found[0]
+    return own_id(
+        addresses=fields("url", "doi", "eprint", "ee", "pdf", "link", "adsurl"),
+        venues=fields(*_VENUES),
+        numbers=fields("volume", "number", "eid", "pages"),
+        notes=fields("note", "addendum", "bdsk-url-1", "biburl"),
+        files=fields("file"),
+    )

@@ -1,0 +1,44 @@
+"""Markdown or plain text: links, ids or titles, one entry a line."""
+
+import re
+from collections.abc import Iterator
+
+from brundage.picks.reading_lists.document import Document, Reference
+from brundage.text.dates import parse_day
+from brundage.text.mentions import bare_id, mentioned_ids
+
+SIGNATURE = None
+SUFFIXES = (".txt", ".md", ".markdown", ".org")
+ARCHIVE_MEMBERS = None
+
+_BULLET = re.compile(r"^(?:[-*+•>|]\s*|\d{1,4}[.)]\s+|\[[ xX]?\]\s*){1,4}")
+_BETWEEN_WORDS = re.compile(r"[\s,;\ufffd]+")
+_WRAPPING = "[]()<>\"'`*_:.“”‘’"
+_DAY = re.compile(r"(?<![\w/.-])\d{4}-\d\d-\d\d(?!\d)")
+_LINK_TEXT = re.compile(r"\[([^\[\]]{1,400})\]\(")
+_LIKE_AN_ID = re.compile(r"(?:\S*arxiv\S{0,12}[:/])?\d{3,4}\.\d{3,6}(?:v\d+)?…?", re.IGNORECASE)
+_LONGEST_TITLE = 400
+
+
+def read(document: Document) -> Iterator[Reference]:
+    for number, whole_line in enumerate(document.text.split("\n"), 1):
+        line = _BULLET.sub("", whole_line.strip())
+        written_day = _DAY.search(line)
+        day = parse_day(written_day[0]) if written_day else None
+        bare = [key for cell in _DAY.sub("", line).split("|") for key in _leading_ids(cell)]
+        if ids := dict.fromkeys([*bare, *mentioned_ids(line)]):
+            yield from (Reference(paper_id, day) for paper_id in ids)
+        elif _LIKE_AN_ID.fullmatch(line):
+            document.skip(f"line {number}", f"{line[:80]} is not a whole arXiv id.")
+        elif any(map(str.isalpha, line)) and not line.startswith("#"):
+            link = _LINK_TEXT.search(line)
+            yield Reference(None, day, title=link[1] if link else line[:_LONGEST_TITLE])
+
+
+def _leading_ids(line: str) -> Iterator[str]:
+    """Bare ids that open a line or a table's cell. Further on, such a number may be anything."""
+    for word in filter(None, _BETWEEN_WORDS.split(line)):
+        if paper_id := bare_id(word.strip(_WRAPPING)):
+            yield paper_id
+        elif any(map(str.isalnum, word)) and not mentioned_ids(word):
+            return

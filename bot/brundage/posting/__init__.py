@@ -1,0 +1,1 @@
+"""From an edition to its posts, through the outbox, to each channel."""

@@ -1,0 +1,124 @@
+"""Each configured channel, joined to the login and the budget that the database keeps for it."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import SecretStr
+
+from brundage.config.channels import (
+    BlueskySettings,
+    ConsoleSettings,
+    EmailSettings,
+    MastodonSettings,
+    XSettings,
+)
+from brundage.config.settings import Settings
+from brundage.context import Context
+from brundage.posting.channels.base import Channel, Paused
+from brundage.posting.channels.console import Console
+from brundage.store.channels import book, load_login, save_login, spenders, spent
+from brundage.store.database import Transaction, lock_until_commit
+
+
+def open_channel(context: Context, name: str) -> Channel:
+    """A network's library is imported only when that network is used."""
+    match settings := context.settings.all_channels[name]:
+        case ConsoleSettings():
+            return Console(context.console)
+        case MastodonSettings():
+            from brundage.posting.channels.mastodon import MastodonChannel
+
+            return MastodonChannel(settings, context.clock)
+        case XSettings():
+            from brundage.posting.channels.x import XChannel
+
+            logins = StoredLogins.of(context, name, settings.url, settings.access_token)
+            budget = MonthlyBudget(context, name, settings.monthly_cap)
+            return XChannel(settings, context.clock, logins, budget)
+        case BlueskySettings():
+            from brundage.posting.channels.bluesky import BlueskyChannel
+
+            account = f"{settings.url} {settings.handle}"
+            logins = StoredLogins.of(context, name, account, settings.password)
+            return BlueskyChannel(settings, context.clock, logins)
+        case EmailSettings():
+            from brundage.posting.channels.email import EmailChannel
+
+            return EmailChannel(settings, context.clock)
+
+
+@dataclass(frozen=True)
+class StoredLogins:
+    context: Context
+    channel: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, context: Context, channel: str, account: str, secret: SecretStr) -> "StoredLogins":
+        password = secret.get_secret_value().encode()
+        digest = hashlib.pbkdf2_hmac("sha256", password, account.encode(), 1000)
+        # Enough to notice new credentials, and too little to confirm a guess at them.
+        return cls(context, channel, digest[:4].hex())
+
+    def load(self) -> dict[str, Any]:
+        with self.context.db.read() as tx:
+            return load_login(tx, self.channel, self.fingerprint)
+
+    def save(self, login: dict[str, Any]) -> None:
+        with self.context.db.write() as tx:
+            save_login(tx, self.channel, self.fingerprint, login)
+
+
+class MonthlyBudget:
+    """The spending cap of an X channel, shared by all workers and by reads for curators.
+
+    X bills an app, so the app's other channels count too, as does one that was renamed or removed.
+    """
+
+    def __init__(self, context: Context, channel: str, cap: float) -> None:
+        self.context, self.channel, self.cap = context, channel, cap
+        self._charged_at = context.clock.now()
+        apps = x_apps(context.settings)
+        self._of_other_apps = {name for name, app in apps.items() if app != apps[channel]}
+
+    def spent(self) -> float:
+        with self.context.db.read() as tx:
+            return self._spent(tx, _month(self.context.clock.now()))
+
+    def charge(self, dollars: float) -> None:
+        self._charged_at = self.context.clock.now()
+        with self.context.db.write() as tx:
+            lock_until_commit(tx, "spending")
+            so_far = self._spent(tx, _month(self._charged_at))
+            if dollars and round(so_far + dollars, 6) > self.cap:
+                raise Paused(
+                    f"the monthly spending cap of ${self.cap:.2f} is reached (${so_far:.2f} "
+                    f"spent); raise channels.{self.channel}.monthly_cap, or wait for next month"
+                )
+            book(tx, self.channel, _month(self._charged_at), dollars)
+
+    def refund(self, dollars: float) -> None:
+        if dollars > 0:
+            self.record(-dollars, self._charged_at)
+
+    def record(self, dollars: float, at: datetime) -> None:
+        with self.context.db.write() as tx:
+            book(tx, self.channel, _month(at), dollars)
+
+    def _spent(self, tx: Transaction, month: str) -> float:
+        return sum(spent(tx, name, month) for name in spenders(tx, month) - self._of_other_apps)
+
+
+def _month(moment: datetime) -> str:
+    return f"{moment:%Y-%m}"
+
+
+def x_apps(settings: Settings) -> dict[str, tuple[str, SecretStr]]:
+    """The app that pays for each X channel."""
+    return {
+        name: (channel.url, channel.api_key)
+        for name, channel in settings.channels.items()
+        if isinstance(channel, XSettings)
+    }

@@ -1,0 +1,136 @@
+"""What a network's module provides, and the ways in which it may fail."""
+
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Protocol
+
+from brundage.domain import Image
+from brundage.errors import BrundageError
+from brundage.logs import redact
+from brundage.posting.compose import Message
+from brundage.posting.formats import Format
+from brundage.posting.recognise import Seen
+from brundage.text.cleaning import one_line
+
+_LONGEST_CAUSE = 500
+# What reading an answer raises when it is not of the documented shape.
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
+
+
+class ChannelError(BrundageError):
+    """Failures are named by what happens next. Their text is safe to store and show."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(redact(one_line(redact(cause)))[:_LONGEST_CAUSE])
+
+
+class TryLater(ChannelError):
+    """Nothing was posted. The next pass tries again."""
+
+
+class RateLimited(TryLater):
+    def __init__(self, until: datetime) -> None:
+        super().__init__(f"rate limited until {until:%Y-%m-%d %H:%M:%S} UTC")
+        self.until = until
+
+
+class Paused(TryLater):
+    """Nothing can be posted until the operator has mended something."""
+
+
+class RepliesRefused(Paused):
+    """Only posts that reply to nothing can go out."""
+
+
+class Rejected(ChannelError):
+    """The server will never take this post."""
+
+
+class ParentGone(Rejected):
+    """The post that it replies to was deleted."""
+
+
+class OutcomeUnknown(ChannelError):
+    """The post may be public."""
+
+
+class Duplicate(OutcomeUnknown):
+    """The server says that the account has a post with this text."""
+
+
+class Unreadable(ChannelError):
+    """The channel will not show what it has."""
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """`key` is the same in every attempt that may have arrived. Ids are the channel's own."""
+
+    message: Message
+    key: str
+    image: Image | None = None
+    parent_id: str | None = None
+    root_id: str | None = None
+
+
+class Logins(Protocol):
+    """What a channel keeps between runs. It is forgotten when the credentials change."""
+
+    def load(self) -> dict[str, Any]: ...
+
+    def save(self, login: dict[str, Any]) -> None: ...
+
+
+class Budget(Protocol):
+    def charge(self, dollars: float) -> None:
+        """Book the most that a request can cost, before making it. Past the cap: `Paused`."""
+
+    def refund(self, dollars: float) -> None: ...
+
+    def record(self, dollars: float, at: datetime) -> None:
+        """Book what was spent already, whatever the cap."""
+
+
+class Channel(ABC):
+    """Making one reaches no server. Each method raises only `ChannelError`s."""
+
+    # Whether `history` can ever work.
+    keeps_history = True
+    # Whether `find` answers by the key alone. Otherwise the history is searched.
+    finds_by_key = False
+
+    @abstractmethod
+    def check(self) -> str:
+        """Try the credentials without posting, and say whose they are."""
+
+    @abstractmethod
+    def connect(self) -> Format:
+        """Get ready to send, and say what the server takes."""
+
+    @abstractmethod
+    def send(self, post: Outgoing) -> str:
+        """Make one attempt, and return the new post's id."""
+
+    def history(self, since: datetime, after_id: str | None) -> Iterator[Seen]:
+        """The account's posts, newest first, back to a time or to a post, whichever comes first."""
+        raise Unreadable("this channel cannot be read back")
+
+    def is_unused(self) -> bool:
+        """Whether the account is known to have no posts, though its history cannot be read."""
+        return False
+
+    def account_for(self, posts: Sequence[Seen]) -> None:  # noqa: B027
+        """Book the cost of posts that went out from a database that is lost."""
+
+    def find(self, key: str) -> str | None:
+        """The id of the post that was sent with this key."""
+        return None
+
+    def new_key(self, now: datetime) -> str:
+        return uuid.uuid4().hex
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of any connection."""

@@ -1,0 +1,166 @@
+"""Email: one message for each edition, as text and HTML."""
+
+import base64
+import hashlib
+import html
+import logging
+import smtplib
+import ssl
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import format_datetime, parseaddr
+from urllib.parse import urlsplit
+
+from brundage.clock import Clock
+from brundage.config.channels import EmailSettings
+from brundage.logs import keep_secret
+from brundage.posting.channels.base import (
+    Channel,
+    OutcomeUnknown,
+    Outgoing,
+    Paused,
+    Rejected,
+    TryLater,
+)
+from brundage.posting.compose import Message
+from brundage.posting.formats import Format, format_for
+from brundage.text.cleaning import counted
+from brundage.text.lengths import LINK
+
+log = logging.getLogger(__name__)
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_PAGE = '<html lang="en"><body style="font:16px/1.5 sans-serif;max-width:40em">{}</body></html>'
+_CHART = '<p><img src="cid:chart@brundage" alt="{}" style="max-width:100%"></p>'
+
+
+class EmailChannel(Channel):
+    keeps_history = False
+
+    def __init__(self, settings: EmailSettings, clock: Clock) -> None:
+        self.settings, self.clock = settings, clock
+
+    def check(self) -> str:
+        with self._connection() as server:
+            accepted = self._envelope(server)
+            server.rset()
+        return f"the server takes mail for {counted(accepted, 'recipient')}"
+
+    def connect(self) -> Format:
+        return format_for(self.settings)
+
+    def send(self, post: Outgoing) -> str:
+        mail = _mail(post, self.settings, self.clock.now())
+        with self._connection() as server:
+            self._envelope(server)
+            try:
+                code, words = server.data(mail.as_bytes())
+            except smtplib.SMTPDataError as error:
+                code, words = error.smtp_code, _bytes(error.smtp_error)
+            except OSError as error:
+                raise OutcomeUnknown(f"no answer from the mail server ({error})") from None
+            if code != 250:
+                unclear = TryLater if 400 <= code < 500 else OutcomeUnknown
+                raise (Rejected if code >= 500 else unclear)(_answer(code, words))
+        return str(mail["Message-ID"])
+
+    def _envelope(self, server: smtplib.SMTP) -> int:
+        """Name the sender and the recipients, and return how many the server accepts."""
+        code, words = server.mail(parseaddr(self.settings.sender)[1])
+        if code != 250:
+            raise smtplib.SMTPResponseException(code, words)
+        refusals = []
+        for recipient in self.settings.recipients:
+            code, words = server.rcpt(parseaddr(recipient)[1])
+            if 400 <= code < 500:
+                raise TryLater(f"for {recipient}, {_answer(code, words)}")
+            if code not in (250, 251):
+                refusals.append(f"for {recipient}, {_answer(code, words)}")
+        if len(refusals) == len(self.settings.recipients):
+            raise Paused(f"no recipient was accepted: {refusals[0]}")
+        for refusal in refusals:
+            log.warning("A recipient was refused: %s.", refusal)
+        return len(self.settings.recipients) - len(refusals)
+
+    @contextmanager
+    def _connection(self) -> Iterator[smtplib.SMTP]:
+        try:
+            with closing(self._open()) as server:
+                self._secure_and_log_in(server)
+                yield server
+                with suppress(OSError):
+                    server.quit()
+        except smtplib.SMTPResponseException as error:
+            answer = _answer(error.smtp_code, _bytes(error.smtp_error))
+            if error.smtp_code >= 500:
+                raise Paused(f"{answer}; check the username, password and sender") from None
+            raise TryLater(answer) from None
+        except (ssl.SSLCertVerificationError, smtplib.SMTPNotSupportedError) as error:
+            raise Paused(f"the mail server cannot be used: {error}") from None
+        except OSError as error:
+            raise TryLater(f"cannot reach the mail server ({error})") from None
+
+    def _open(self) -> smtplib.SMTP:
+        url, timeout = urlsplit(self.settings.url), self.settings.timeout
+        host = url.hostname or ""
+        if url.scheme == "smtps":
+            trust = ssl.create_default_context()
+            return smtplib.SMTP_SSL(host, url.port or 465, timeout=timeout, context=trust)
+        return smtplib.SMTP(host, url.port or 587, timeout=timeout)
+
+    def _secure_and_log_in(self, server: smtplib.SMTP) -> None:
+        server.ehlo_or_helo_if_needed()
+        if not isinstance(server, smtplib.SMTP_SSL):
+            if server.has_extn("starttls"):
+                server.starttls(context=ssl.create_default_context())
+                server.ehlo_or_helo_if_needed()
+            elif self.settings.password or urlsplit(self.settings.url).hostname not in _LOOPBACK:
+                raise Paused("the mail server offers no TLS (STARTTLS); try smtps:// or port 587")
+        if self.settings.username and self.settings.password:
+            username, password = self.settings.username, self.settings.password.get_secret_value()
+            # A server may quote the line that it refuses, which holds the password in base64.
+            as_sent = (password, f"\0{username}\0{password}")
+            keep_secret(base64.b64encode(each.encode()).decode() for each in as_sent)
+            server.login(username, password)
+
+
+def _bytes(words: bytes | str) -> bytes:
+    return words if isinstance(words, bytes) else words.encode()
+
+
+def _answer(code: int, words: bytes) -> str:
+    return f"the mail server answered {code} ({words.decode(errors='replace')})"
+
+
+def _mail(post: Outgoing, settings: EmailSettings, now: datetime) -> EmailMessage:
+    text, recipients = post.message.text, settings.recipients
+    # The same message gets the same id from any database, and many mailboxes keep only one.
+    digest = hashlib.sha256(repr((text, recipients)).encode()).hexdigest()[:32]
+    mail = EmailMessage(SMTP.clone(cte_type="7bit"))
+    # The parser would decode an encoded word, line breaks and all, that a title spells out.
+    mail["Subject"] = text.partition("\n")[0].rstrip(".:").replace("=?", "= ?")
+    mail["From"] = settings.sender
+    mail["To"] = recipients[0] if len(recipients) == 1 else "undisclosed-recipients:;"
+    mail["Date"] = format_datetime(now)
+    mail["Message-ID"] = f"<{digest}@{parseaddr(settings.sender)[1].rpartition('@')[2]}>"
+    mail["Auto-Submitted"] = "auto-generated"
+    mail.set_content(text)
+    opening, *rest = _paragraphs(post.message)
+    chart = _CHART.format(html.escape(post.image.alt_text)) if post.image else ""
+    mail.add_alternative(_PAGE.format("\n".join([opening, chart, *rest])), subtype="html")
+    if post.image and isinstance(page := mail.get_body(("html",)), EmailMessage):
+        page.add_related(post.image.png, "image", "png", cid="<chart@brundage>")
+    return mail
+
+
+def _paragraphs(message: Message) -> Iterator[str]:
+    def anchor(link: str) -> str:
+        return f'<a href="{link}">{link}</a>' if html.unescape(link) in message.live else link
+
+    for paragraph in message.text.split("\n\n"):
+        escaped = html.escape(paragraph, quote=False)
+        first, *rest = LINK.sub(lambda match: anchor(match[0]), escaped).split("\n")
+        yield f"<p>{'<br>'.join([f'<strong>{first}</strong>', *rest])}</p>"

@@ -1,0 +1,62 @@
+"""The `requests` session that tweepy and Mastodon.py are given."""
+
+import ssl
+from typing import Any
+
+import requests
+from urllib3.exceptions import ConnectTimeoutError
+
+from brundage.posting.channels.http import Failure
+
+_TWEEPYS_HOST = "https://api.twitter.com"
+
+
+class Session(requests.Session):
+    """Adds a timeout and the configured address, and keeps what the libraries' errors leave out."""
+
+    def __init__(self, url: str, timeout: float) -> None:
+        super().__init__()
+        self.url, self.timeout = url.rstrip("/"), timeout
+        self._last: requests.Response | requests.RequestException | None = None
+
+    def request(self, method: str, url: str, **options: Any) -> requests.Response:  # type: ignore[override]
+        # Rewritten here and not in an adapter, because OAuth 1.0a signs the address.
+        if url.startswith(_TWEEPYS_HOST):
+            url = self.url + url.removeprefix(_TWEEPYS_HOST)
+        options["timeout"] = self.timeout
+        try:
+            self._last = response = super().request(method, url, **options)
+        except requests.RequestException as error:
+            self._last = error
+            raise
+        finally:
+            # snac2 hangs up after each answer without saying so. A post sent down that connection
+            # would have an unknown outcome, so none is used twice.
+            self.close()
+        return response
+
+    def last_header(self, name: str) -> str | None:
+        return self._last.headers.get(name) if isinstance(self._last, requests.Response) else None
+
+    def failure(self, error: Exception) -> Failure:
+        """Why the last request led to this error."""
+        if isinstance(self._last, requests.Response):
+            words = "an answer that makes no sense" if self._last.ok else _words(self._last)
+            return Failure(words, self._last.status_code, self._last.headers)
+        causes: list[BaseException] = [self._last or error]
+        while cause := causes[-1].__cause__ or causes[-1].__context__:
+            causes.append(cause)
+        # urllib3 counts a refused connection and an unknown host as kinds of ConnectTimeoutError.
+        unsent = (ConnectTimeoutError, ssl.SSLCertVerificationError)
+        connected = not any(isinstance(cause, unsent) for cause in causes)
+        return Failure(str(causes[-1]), connected=connected)
+
+
+def _words(response: requests.Response) -> str:
+    try:
+        body = response.json()
+        details = [body.get(key) for key in ("title", "detail", "error", "reason")]
+        details += [each.get("message") or each.get("detail") for each in body.get("errors", [])]
+    except (ValueError, AttributeError, TypeError):
+        details = []
+    return ": ".join(dict.fromkeys(str(each) for each in details if each)) or str(response.reason)

@@ -1,0 +1,202 @@
+"""One pass over the outbox: every channel sends what it can, each in a thread of its own."""
+
+import logging
+import threading
+import time
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from brundage.context import Context
+from brundage.errors import BrundageError, Interrupted
+from brundage.posting.accounts import open_channel
+from brundage.posting.channels.base import (
+    Channel,
+    ChannelError,
+    Paused,
+    RateLimited,
+    RepliesRefused,
+)
+from brundage.posting.courier import Courier, DeliveryReport
+from brundage.store.channels import channel_state, save_channel_state
+from brundage.store.outbox import (
+    OPEN,
+    Post,
+    PostChanged,
+    State,
+    change,
+    channels_with_work,
+    find_posts,
+    newest_remote_id,
+)
+from brundage.text.cleaning import counted
+
+__all__ = ["DeliveryReport", "channel_lock", "deliver"]
+
+log = logging.getLogger(__name__)
+
+# After a request to stop, a post in flight has this long. Later it is left for the next start.
+_GRACE_SECONDS = 6
+_GLANCE_SECONDS = 0.2
+_HEAD_START_SECONDS = 3
+
+
+def channel_lock(channel: str) -> str:
+    return f"channel:{channel}"
+
+
+def deliver(context: Context) -> DeliveryReport:
+    """Never waits out a failure or a rate limit: what is left stays for the next pass."""
+    with context.db.read() as tx:
+        names = channels_with_work(tx)
+    passes = [_Pass(context, name) for name in names]
+    followers = [each for each in passes if each.needs_witnesses()]
+    leaders = [each for each in passes if each not in followers]
+    for each in leaders:
+        each.start()
+    if followers:
+        _join(leaders, _HEAD_START_SECONDS)
+    for each in followers:
+        each.start()
+    _wait_for(passes, context.clock.stopping)
+    for each in passes:
+        if each.crash:
+            raise each.crash
+    return DeliveryReport(
+        sum(each.report.sent for each in passes),
+        [
+            f"Channel {each.channel_name}: {text}"
+            for each in passes
+            for text in each.report.problems
+        ],
+    )
+
+
+def _wait_for(passes: list["_Pass"], stopping: threading.Event) -> None:
+    for each in passes:
+        while each.is_alive() and not stopping.is_set():
+            each.join(_GLANCE_SECONDS)
+    _join(passes, _GRACE_SECONDS)
+
+
+def _join(passes: list["_Pass"], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    for each in passes:
+        each.join(max(deadline - time.monotonic(), 0))
+
+
+class _Pass(threading.Thread):
+    """One channel's part. A daemon, so that a server that hangs cannot keep the process alive."""
+
+    def __init__(self, context: Context, name: str) -> None:
+        super().__init__(name=f"deliver-{name}", daemon=True)
+        self.context, self.channel_name = context, name
+        self.report = DeliveryReport()
+        self.crash: BaseException | None = None
+        # Opened before any pass starts: two threads that import one library can deadlock.
+        configured = name in context.settings.all_channels
+        self.channel = open_channel(context, name) if configured else None
+
+    def needs_witnesses(self) -> bool:
+        """Before its first mail, a database lets other channels find what is out already."""
+        if not self.channel or self.channel.keeps_history:
+            return False
+        with self.context.db.read() as tx:
+            return newest_remote_id(tx, self.channel_name) is None
+
+    def run(self) -> None:
+        try:
+            with self.context.db.exclusive(channel_lock(self.channel_name)) as ours:
+                if ours:
+                    self._work()
+                else:
+                    log.info("Another worker is posting to %s.", self.channel_name)
+        except Interrupted:
+            pass
+        except BaseException as error:
+            self.crash = error
+        if self.report.sent:
+            fields = {"channel": self.channel_name, "sent": self.report.sent}
+            sent = counted(self.report.sent, "post")
+            log.info("Sent %s to %s.", sent, self.channel_name, extra=fields)
+
+    def _work(self) -> None:
+        self._expire(State.PENDING)
+        if self.channel:
+            with closing(self.channel):
+                self._send_all(self.channel)
+        else:
+            log.warning("Posts wait for %s, which is no longer configured.", self.channel_name)
+        if left := self._expire(*OPEN):
+            self._report_held(left)
+
+    def _send_all(self, channel: Channel) -> None:
+        now = self.context.clock.now()
+        with self.context.db.read() as tx:
+            before = channel_state(tx, self.channel_name)
+        if before.waiting_until and before.waiting_until > now:
+            self.report.problems.append(f"{before.trouble}. Its posts go out after that.")
+            return
+        courier = Courier(self.context, self.channel_name, channel, self.report)
+        error = self._threads(courier)
+        with self.context.db.write() as tx:
+            state = replace(
+                channel_state(tx, self.channel_name),
+                paused=isinstance(error, Paused),
+                trouble=str(error or ""),
+                waiting_until=error.until if isinstance(error, RateLimited) else None,
+            )
+            if state != before:
+                save_channel_state(tx, state)
+        if error:
+            pause = "paused: " if state.paused else ""
+            self.report.problems.append(f"{pause}{error}. Its posts wait for the next run.")
+
+    def _threads(self, courier: Courier) -> BrundageError | None:
+        """Oldest first, including any that are queued meanwhile. Returns what stopped them."""
+        done: set[int] = set()
+        trouble = None
+        while waiting := {post.edition_id for post in self._open_posts()} - done:
+            try:
+                courier.send_thread(min(waiting))
+            except PostChanged:
+                continue  # The operator stepped in: read the thread again.
+            except RepliesRefused as error:
+                trouble = error
+            except ChannelError as error:
+                return error
+            done.add(min(waiting))
+        return trouble
+
+    def _open_posts(self) -> list[Post]:
+        with self.context.db.read() as tx:
+            return find_posts(tx, channel=self.channel_name, states=OPEN)
+
+    def _expire(self, *states: State) -> list[Post]:
+        """Returns the open posts that remain."""
+        outbox, now = self.context.settings.outbox, self.context.clock.now()
+        hours, waiting = outbox.max_age_hours, self._open_posts()
+        stale = [
+            post for post in waiting if post.state in states and outbox.expiry(post.due_at) < now
+        ]
+        for post in stale:
+            detail = f"not sent within {hours:g} hours" + (post.detail and f"; {post.detail}")
+            with suppress(PostChanged), self.context.db.write() as tx:
+                change(tx, post, state=State.EXPIRED, detail=detail)
+        if stale:
+            self.report.problems.append(
+                f"{counted(len(stale), 'post')} expired after {hours:g} hours in the outbox. "
+                "See `brundage outbox list`."
+            )
+        return [post for post in waiting if post not in stale]
+
+    def _report_held(self, waiting: list[Post]) -> None:
+        for post in waiting:
+            if post.state is State.HELD:
+                which = str(post.id)
+                if not post.checked:
+                    which = f"--edition {post.edition_id} --channel {post.channel}"
+                self.report.problems.append(
+                    f"post {post.id} is held: {post.detail}. If it did not go out, "
+                    f"run `brundage outbox retry {post.id}`; if it did, "
+                    f"`brundage outbox drop {which}`."
+                )

@@ -1,0 +1,159 @@
+"""What the operator can see of the outbox, and do to its posts."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from brundage.context import Context
+from brundage.errors import BrundageError, InputError
+from brundage.posting.deliver import channel_lock
+from brundage.store.channels import channel_state, save_channel_state
+from brundage.store.database import Transaction
+from brundage.store.outbox import OPEN, Post, PostChanged, State, change, edition_labels, find_posts
+from brundage.store.site import NOT_APPROVED
+
+UNSENT = (State.REVIEW, *OPEN, State.REJECTED, State.EXPIRED)
+
+
+@dataclass(frozen=True)
+class Listed:
+    post: Post
+    feed: str
+    kind: str
+    day: date
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Posts by number, or the unsent ones of an edition, of a channel, or of all channels."""
+
+    ids: Sequence[int] = ()
+    edition_id: int | None = None
+    channel: str | None = None
+    everything: bool = False
+
+
+def list_posts(
+    context: Context, states: Collection[State] | None, channel: str | None, limit: int
+) -> list[Listed]:
+    with context.db.read() as tx:
+        _check_names(context, tx, channel)
+        posts = find_posts(tx, channel=channel, states=states, limit=limit)
+        labels = edition_labels(tx, {post.edition_id for post in posts})
+    return [Listed(post, *labels[post.edition_id]) for post in posts]
+
+
+def channel_notes(context: Context) -> list[str]:
+    """Why channels are not sending."""
+    with context.db.read() as tx:
+        states = [channel_state(tx, name) for name in context.settings.all_channels]
+    return [
+        f"Channel {state.name}{' is paused' if state.paused else ''}: {state.trouble}."
+        for state in states
+        if state.trouble
+    ]
+
+
+def retry(context: Context, choice: Choice) -> int:
+    """Queue posts again. A held one is looked up if it can be, and otherwise sent regardless."""
+    usual = (State.HELD, State.REJECTED, State.EXPIRED, State.PENDING, State.UNKNOWN)
+    named_only = (State.DROPPED, State.SKIPPED, State.RELEASED, State.SENDING)
+    with _editing(context, choice, usual, named_only, "retried") as (tx, posts):
+        for post in posts:
+            values: dict[str, Any] = {"due_at": context.clock.now(), "detail": ""}
+            if post.state in (State.HELD, State.RELEASED):
+                values |= {"state": State.RELEASED, "checked": True}
+            elif post.state is State.SKIPPED:
+                values |= {"state": State.PENDING, "checked": True}
+            else:
+                values["state"] = State.UNKNOWN if post.key else State.PENDING
+            change(tx, post, **values)
+        for post in posts:
+            if post.state is State.HELD and not post.checked:
+                _vouch_for_thread(tx, post)
+    return len(posts)
+
+
+def drop(context: Context, choice: Choice) -> int:
+    """Give up on posts. The rest of each thread goes on without them."""
+    usual = (*OPEN, State.REJECTED, State.EXPIRED)
+    with _editing(context, choice, usual, (), "dropped") as (tx, posts):
+        for post in posts:
+            change(tx, post, state=State.DROPPED, detail="dropped by the operator")
+        for name in {post.channel for post in posts}:
+            if not find_posts(tx, channel=name, states=OPEN, limit=1):
+                save_channel_state(tx, replace(channel_state(tx, name), paused=False, trouble=""))
+    return len(posts)
+
+
+def _vouch_for_thread(tx: Transaction, held: Post) -> None:
+    """The whole thread was in doubt, and the operator says that it never went out."""
+    for post in find_posts(tx, edition_id=held.edition_id, channel=held.channel, states=OPEN):
+        if not post.checked:
+            change(tx, post, checked=True)
+
+
+@contextmanager
+def _editing(
+    context: Context,
+    choice: Choice,
+    usual: Collection[State],
+    named_only: Collection[State],
+    done: str,
+) -> Iterator[tuple[Transaction, list[Post]]]:
+    """All of the chosen posts change, or none."""
+    posts = _chosen(context, choice, usual)
+    with ExitStack() as locks:
+        for post in posts:
+            if post.state is State.REVIEW:
+                raise InputError(
+                    f"Post {post.id} awaits approval: run `brundage outbox approve "
+                    f"{post.edition_id}`, with --drop and its arXiv id for each paper to leave out."
+                )
+            if post.detail == NOT_APPROVED:
+                raise InputError(f"Post {post.id} cannot be {done}: {NOT_APPROVED}.")
+            if post.state not in (*usual, *named_only):
+                raise InputError(f"Post {post.id} was {post.state}, so it cannot be {done}.")
+        for name in {post.channel for post in posts if post.state is State.SENDING}:
+            if not locks.enter_context(context.db.exclusive(channel_lock(name))):
+                raise BrundageError(f"A worker is posting to {name} now. Try again in a moment.")
+        try:
+            with context.db.write() as tx:
+                yield tx, posts
+        except PostChanged:
+            raise BrundageError(
+                "A worker was quicker, and nothing was changed. Look again."
+            ) from None
+
+
+def _chosen(context: Context, choice: Choice, usual: Collection[State]) -> list[Post]:
+    if choice == Choice():
+        raise InputError(
+            "Name posts by the numbers in `brundage outbox list`, or give --edition, --channel "
+            "or --all."
+        )
+    with context.db.read() as tx:
+        _check_names(context, tx, choice.channel, choice.edition_id)
+        posts = find_posts(
+            tx,
+            ids=choice.ids or None,
+            edition_id=choice.edition_id,
+            channel=choice.channel,
+            states=None if choice.ids else usual,
+        )
+    if missing := set(choice.ids) - {post.id for post in posts}:
+        raise InputError(f"There is no post {min(missing)}. `brundage outbox list` shows them.")
+    return posts
+
+
+def _check_names(
+    context: Context, tx: Transaction, channel: str | None, edition_id: int | None = None
+) -> None:
+    """A slip of the pen must not read as an empty outbox."""
+    is_configured = channel is None or channel in context.settings.all_channels
+    if not (is_configured or find_posts(tx, channel=channel, limit=1)):
+        raise InputError(f"No channel is named {channel}.")
+    if edition_id and not edition_labels(tx, [edition_id]):
+        raise InputError(f"There is no edition {edition_id}. `brundage outbox list` shows them.")

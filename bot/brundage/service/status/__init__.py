@@ -1,0 +1,1 @@
+"""How the bot is: the facts behind `status`, `/healthz`, `/metrics` and the alerts."""

@@ -1,0 +1,78 @@
+"""The channels' part of the status."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+from brundage.context import Context
+from brundage.service.status.report import ChannelFacts, Condition, Finding
+from brundage.store.channels import ChannelSummary, channel_summaries
+from brundage.store.outbox import Post, State, find_posts
+from brundage.text.cleaning import counted
+
+# A post that never went out is news for this long after it was given up.
+_LOSS_IS_NEWS = timedelta(days=3)
+_MOST_LOSSES_READ = 500
+
+
+def channel_status(context: Context) -> tuple[list[ChannelFacts], list[Finding]]:
+    """Of the channels that some feed posts to."""
+    with context.db.read() as tx:
+        summaries = channel_summaries(tx, context.settings.used_channels)
+        lost = find_posts(tx, states=(State.REJECTED, State.EXPIRED), limit=_MOST_LOSSES_READ)
+    findings: list[Finding] = []
+    for name, summary in summaries.items():
+        found = (
+            *_delivery_findings(context, name, summary),
+            *_loss_findings(context, name, [post for post in lost if post.channel == name]),
+        )
+        findings += (replace(finding, about=f"channel {name}") for finding in found)
+    return [_facts(name, summary) for name, summary in summaries.items()], findings
+
+
+def _facts(name: str, summary: ChannelSummary) -> ChannelFacts:
+    return ChannelFacts(
+        name,
+        summary.state.paused,
+        summary.state.trouble,
+        summary.pending,
+        held=summary.counts[State.HELD],
+        sent=summary.counts[State.SENT],
+        last_sent=summary.last_sent,
+    )
+
+
+def _delivery_findings(context: Context, name: str, summary: ChannelSummary) -> Iterator[Finding]:
+    subject, why = f"channel {name}", summary.state.trouble.rstrip(".")
+    if held := summary.counts[State.HELD]:
+        message = (
+            f"Channel {name} holds {counted(held, 'post')} that may have gone out already. "
+            "See `brundage outbox list`, then retry or drop."
+        )
+        yield Finding(Condition.POSTS_HELD, f"held posts on {name}", message)
+    if summary.state.paused:
+        yield Finding(Condition.CHANNEL_PAUSED, subject, f"Channel {name} is paused: {why}.")
+    elif summary.pending and (since := summary.oldest_pending) and (why or not held):
+        waiting = (
+            f"Channel {name} has had {counted(summary.pending, 'post')} waiting since "
+            f"{since:%Y-%m-%d %H:%M} UTC{f': {why}' if why else ''}."
+        )
+        if since + timedelta(hours=context.settings.alerts.stalled_hours) <= context.clock.now():
+            yield Finding(Condition.CHANNEL_STALLED, subject, waiting)
+        elif why:
+            yield Finding(Condition.CHANNEL_RETRYING, subject, waiting)
+
+
+def _loss_findings(context: Context, name: str, lost: list[Post]) -> Iterator[Finding]:
+    oldest = context.clock.now() - _LOSS_IS_NEWS
+    expiry = context.settings.outbox.expiry
+    if recent := [
+        post
+        for post in lost
+        if (expiry(post.due_at) if post.state is State.EXPIRED else post.due_at) > oldest
+    ]:
+        message = (
+            f"Channel {name} lost {counted(len(recent), 'post')} lately ({recent[-1].detail}). "
+            "See `brundage outbox list`, then retry or drop."
+        )
+        yield Finding(Condition.POSTS_LOST, f"lost posts on {name}", message)

@@ -1,1 +1,0 @@
-"""Where papers and picks come from."""

@@ -1,0 +1,57 @@
+"""Counting the weeks that changed, and rolling weeks up into years."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from datetime import date
+
+from brundage.context import Context
+from brundage.progress import progress
+from brundage.store import terms
+from brundage.store.database import Transaction, lock_until_commit
+from brundage.store.terms import Field, StaleWeek, TallyRow
+from brundage.trends.index import BLOCK_SIZE, Block
+from brundage.trends.subjects import in_topic
+from brundage.trends.tally import Tally
+
+
+def catch_up(context: Context, field: Field, first: date, last: date) -> None:
+    """Make the counts of these days exact."""
+    with context.db.read() as tx:
+        stale = terms.stale_weeks(tx, field, first, last)
+    recount(context, field, stale)
+
+
+def blocks_between(tx: Transaction, field: Field, first: date, last: date) -> Iterator[Block]:
+    """Stream the blocks of the weeks that hold any of these days, oldest first."""
+    return (Block(**row) for row in terms.block_rows(tx, field, first, last))
+
+
+def tally_between(context: Context, field: Field, first: date, last: date, topic: str) -> Tally:
+    """The tally of some days of one year. That of a whole year is kept for the next time."""
+    year = first.year
+    whole_year = (first, last) == (date(year, 1, 1), date(year, 12, 31))
+    with context.db.read() as tx:
+        checksum = terms.year_checksum(tx, field, year)
+        if whole_year and (kept := terms.get_tally(tx, field, year, topic, checksum)):
+            return Tally.unpack(*kept)
+        tally = Tally.of(
+            (block, block.between(first, last) & in_topic(topic, block))
+            for block in blocks_between(tx, field, first, last)
+        )
+    if whole_year:
+        with context.db.write() as tx:
+            terms.save_tally(tx, field, year, topic, checksum, TallyRow(*tally.pack()))
+    return tally
+
+
+def recount(context: Context, field: Field, weeks: Sequence[StaleWeek]) -> None:
+    with progress(f"Counting the words of {field}s", sum(week.papers for week in weeks)) as advance:
+        for stale in weeks:
+            # The revision was read first, so a paper stored meanwhile leaves the week stale.
+            with context.db.read() as tx:
+                parts = terms.texts_of_week(tx, field, stale.week, BLOCK_SIZE)
+                blocks = [asdict(Block.of(stale.week, texts)) for texts in parts]
+            with context.db.write() as tx:
+                lock_until_commit(tx, "term counts")
+                terms.save_week(tx, field, stale, blocks)
+            advance(stale.papers)

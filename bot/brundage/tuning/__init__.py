@@ -1,0 +1,1 @@
+"""Evaluating a model, tuning a threshold and explaining a verdict."""

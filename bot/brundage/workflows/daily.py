@@ -1,0 +1,140 @@
+"""The daily job: poll, score, select, post."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from brundage.context import Context
+from brundage.domain import DailyEdition
+from brundage.editions.judge import Judge, Judges, judge_papers
+from brundage.errors import ArxivError, BrundageError, InputError
+from brundage.posting.deliver import deliver
+from brundage.posting.publish import preview, publish
+from brundage.store.arrivals import Due, due_for, follow_from, follows_from, latest_listing
+from brundage.store.editions import find_editions
+from brundage.store.papers import ids_of_day
+from brundage.text.cleaning import counted
+from brundage.trends.term_counts import refresh_term_counts
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class DailyReport:
+    """`failures` did not stop the run: what could be posted in spite of them, was."""
+
+    editions: list[DailyEdition] = field(default_factory=list)
+    failures: list[BrundageError] = field(default_factory=list)
+
+    @contextmanager
+    def surviving(self, *kinds: type[BrundageError]) -> Iterator[None]:
+        try:
+            yield
+        except kinds as failure:
+            if str(failure) not in map(str, self.failures):
+                self.failures.append(failure)
+
+
+def run_daily(
+    context: Context,
+    *,
+    polling: bool = True,
+    day: date | None = None,
+    dry_run: bool = False,
+    model: str | None = None,
+    feed: str | None = None,
+) -> DailyReport:
+    """Make each feed's edition of the days that are due, or of `day`, and deliver the outbox."""
+    report, settings = DailyReport(), context.settings
+    loader, judges = Judges(context), list[Judge]()
+    for name in [settings.feed_named(feed)[0]] if feed else settings.feeds:
+        # A topic is a feed's whole point, so --model replaces it only in a feed that was named.
+        stand_in = model if feed or not settings.feeds[name].topic else None
+        with report.surviving(InputError):
+            judges.append(loader.of(name, stand_in))
+    if model and report.failures:
+        return report
+
+    if polling:
+        from brundage.papers.poll import poll
+
+        with report.surviving(ArxivError):
+            poll(context)
+    _start_new_feeds(context)
+    work = _work_of_day(context, judges, day, dry_run) if day else _due_work(context, judges)
+    for due, sharing in work.items():
+        for judge, entries in judge_papers(context, sharing, due.paper_ids):
+            edition = DailyEdition(
+                judge.name, due.first_day, due.day, len(due.paper_ids),
+                judge.model, judge.model_version, entries,
+            )  # fmt: skip
+            if _issue(context, edition, dry_run, was_due=day is None):
+                report.editions.append(edition)
+    if not dry_run:
+        report.failures += map(BrundageError, deliver(context).problems)
+    if polling:
+        refresh_term_counts(context)
+    return report
+
+
+def _start_new_feeds(context: Context) -> None:
+    """Even a dry run marks where a feed starts, so that the real run still finds that day due."""
+    with context.db.read() as tx:
+        latest = latest_listing(tx)
+        new_feeds = [name for name in context.settings.feeds if not follows_from(tx, name)]
+    if latest and new_feeds:
+        with context.db.write() as tx:
+            for name in new_feeds:
+                follow_from(tx, name, latest)
+
+
+def _due_work(context: Context, judges: Sequence[Judge]) -> dict[Due, list[Judge]]:
+    work = defaultdict(list)
+    with context.db.read() as tx:
+        for judge in judges:
+            if due := due_for(tx, judge.name):
+                work[due].append(judge)
+            else:
+                log.info("%s: no new papers to choose from.", judge.name)
+    return work
+
+
+def _work_of_day(
+    context: Context, judges: Sequence[Judge], day: date, dry_run: bool
+) -> dict[Due, list[Judge]]:
+    sharing = []
+    with context.db.read() as tx:
+        if not (ids := ids_of_day(tx, day)):
+            log.info("No papers are stored under %s. `import` and `backfill` store some.", day)
+            return {}
+        for judge in judges:
+            if not find_editions(tx, feed=judge.name, kind="daily", first=day, last=day):
+                sharing.append(judge)
+                continue
+            log.info("%s: %s has its edition already.", judge.name, day)
+            if dry_run:
+                sharing.append(replace(judge, afresh=True))
+    return {Due(day, day, ids): sharing} if sharing else {}
+
+
+def _issue(context: Context, edition: DailyEdition, dry_run: bool, was_due: bool) -> bool:
+    """False if another worker got there first."""
+    if not dry_run:
+        if not publish(context, edition):
+            return False
+        if was_due:
+            with context.db.write() as tx:
+                follow_from(tx, edition.feed, edition.first_day)
+    counts = {"chosen": len(edition.chosen), "read": edition.papers_read}
+    log.info(
+        "%s: chose %d of %s for %s%s.",
+        edition.feed, counts["chosen"], counted(counts["read"], "paper"), edition.day,
+        " (a dry run: nothing is posted)" if dry_run else "",
+        extra={"feed": edition.feed, **counts},
+    )  # fmt: skip
+    if dry_run:
+        preview(context, edition)
+    return True
