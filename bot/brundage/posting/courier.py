@@ -24,8 +24,9 @@ from brundage.posting.channels.base import (
     Rejected,
     TryLater,
 )
-from brundage.posting.compose import Message, compose
+from brundage.posting.compose import compose
 from brundage.posting.formats import Format
+from brundage.posting.messages import Message
 from brundage.posting.read_back import CannotTell, ReadBack
 from brundage.store.editions import StoredEdition, get_edition
 from brundage.store.outbox import (

@@ -8,8 +8,9 @@ from brundage.context import Context
 from brundage.domain import DailyEdition, Edition, Image
 from brundage.posting.channels.base import Outgoing
 from brundage.posting.channels.console import Console
-from brundage.posting.compose import Message, compose
+from brundage.posting.compose import compose
 from brundage.posting.formats import format_for
+from brundage.posting.messages import Message
 from brundage.store.database import Transaction
 from brundage.store.editions import add_edition, find_editions
 from brundage.store.outbox import State, add_image, add_posts

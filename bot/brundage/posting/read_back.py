@@ -14,7 +14,7 @@ from brundage.posting.channels.base import (
     RateLimited,
     Unreadable,
 )
-from brundage.posting.compose import Message
+from brundage.posting.messages import Message
 from brundage.posting.recognise import Recognised, Seen, find_sent, recognise
 from brundage.store.channels import channel_state, restored_at, save_channel_state
 from brundage.store.editions import StoredEdition

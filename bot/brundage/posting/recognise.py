@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from brundage.posting.compose import Message
+from brundage.posting.messages import Message
 from brundage.text.lengths import LINK
 
 

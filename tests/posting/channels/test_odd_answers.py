@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from brundage.posting.accounts import open_channel
 from brundage.posting.channels.base import ChannelError, Outgoing
-from brundage.posting.compose import Message
+from brundage.posting.messages import Message
 from tests.support.editions import chart
 from tests.support.fake_network import json_reply
 from tests.support.loopback import Reply

@@ -10,8 +10,8 @@ from typing import Any, Protocol
 from brundage.domain import Image
 from brundage.errors import BrundageError
 from brundage.logs import redact
-from brundage.posting.compose import Message
 from brundage.posting.formats import Format
+from brundage.posting.messages import Message
 from brundage.posting.recognise import Seen
 from brundage.text.cleaning import one_line
 

@@ -29,8 +29,8 @@ from brundage.posting.channels.base import (
     Unreadable,
 )
 from brundage.posting.channels.http import Failure, classify
-from brundage.posting.compose import LINK_OR_TAG, Message
 from brundage.posting.formats import Format, format_for
+from brundage.posting.messages import LINK_OR_TAG, Message
 from brundage.posting.recognise import Seen
 
 log = logging.getLogger(__name__)

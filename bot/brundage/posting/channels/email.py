@@ -25,8 +25,8 @@ from brundage.posting.channels.base import (
     Rejected,
     TryLater,
 )
-from brundage.posting.compose import Message
 from brundage.posting.formats import Format, format_for
+from brundage.posting.messages import Message
 from brundage.text.cleaning import counted
 from brundage.text.lengths import LINK
 

@@ -1,0 +1,57 @@
+"""One message of a thread, and the wording that daily and weekly threads share."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from brundage.domain import Paper
+from brundage.posting.formats import Format
+from brundage.posting.shorten import Draft, fit, shorten
+from brundage.text.lengths import LINK
+
+LINK_OR_TAG = re.compile(rf"(?a:{LINK.pattern})|(?<!\S)#[^\W\d]\w*")
+
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Message:
+    """`marks` are the phrases that tell it from the account's other posts, however it is worded.
+
+    `live` holds the links and hashtags that are meant as such: a paper's own are not among them.
+    """
+
+    text: str
+    marks: tuple[str, ...] = ()
+    live: frozenset[str] = frozenset()
+    paper: Paper | None = None
+
+
+def opening_message(draft: Draft, form: Format, when: str) -> Message:
+    names_feed = "{feed}" in draft.template
+    return message_from(draft, form, (when, draft.own["feed"]) if names_feed else (when,))
+
+
+def message_from(
+    draft: Draft, form: Format, marks: tuple[str, ...], paper: Paper | None = None
+) -> Message:
+    ours = draft.template.format_map({**draft.own, **dict.fromkeys(draft.quoted, " ")})
+    return Message(fit(draft, form), marks, frozenset(LINK_OR_TAG.findall(ours)), paper)
+
+
+def link_to(paper: Paper, form: Format) -> str:
+    if not paper.url:
+        return ""
+    return paper.url if form.links else f"arXiv:{paper.id}"
+
+
+def clipped(name: str) -> str:
+    return shorten(name, lambda text: len(text) <= _LONGEST_NAME)
+
+
+def numbering(number: int, total: int) -> dict[str, str]:
+    return {"number": str(number), "total": str(total)}
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
