@@ -16,7 +16,7 @@ from brundage.store.papers import papers_to_score
 # A usual day fits one batch. More is read in several, so that memory stays flat.
 PAPERS_PER_BATCH = 2000
 _NEAR_MISSES = 10
-# The sentence encoder is slow, and a thread is drawn from the very best papers.
+# The sentence encoder is slow, so it reads only the papers that could make a thread.
 _MOST_ENCODED = 100
 
 
@@ -40,7 +40,7 @@ class Judges:
         self._loaded: dict[str, tuple[int | None, Scorer]] = {}
 
     def of(self, name: str, model: str | None = None) -> Judge:
-        """`model` stands in for the feed's own model or topic."""
+        """`model`, if given, scores instead of the feed's own model or topic."""
         feed = self._context.settings.feeds[name]
         if feed.topic and not model:
             from brundage.editions.topics import topic_scorer
@@ -58,22 +58,21 @@ def judge_papers(
 ) -> Iterator[tuple[Judge, tuple[Entry, ...]]]:
     """For each feed, its chosen papers and near misses. All share one pass over the texts."""
     if len(paper_ids) > PAPERS_PER_BATCH:
-        paper_ids = _contenders(context, judges, paper_ids)
+        paper_ids = _shortlist(context, judges, paper_ids)
     batch = Batch(_papers(context, paper_ids))
     for judge, scores in _scored(judges, batch):
         verdicts = decide(judge, batch, scores, _posted(context, judge, paper_ids))
         kept = list(verdicts)[: sum(v.chosen for v in verdicts.values()) + _NEAR_MISSES]
-        entries = (
-            Entry(batch.papers[row], scores[row], verdicts[row], reason)
-            for row, reason in zip(kept, judge.scorer.reasons(batch, kept), strict=True)
-        )
+        entries = []
+        for row, reason in zip(kept, judge.scorer.reasons(batch, kept), strict=True):
+            entries.append(Entry(batch.papers[row], scores[row], verdicts[row], reason))
         yield judge, tuple(entries)
 
 
 def decide(
     judge: Judge, batch: Batch, scores: Sequence[float], posted: set[str]
 ) -> dict[int, Verdict]:
-    """The verdicts of `select_papers`."""
+    """A verdict for every row of the batch, with look-alikes judged by their words."""
 
     def too_similar(row: int, chosen: Sequence[int]) -> bool:
         return bool(chosen) and bool(batch.similarity([row, *chosen])[0, 1:].max() > NEAR_IDENTICAL)
@@ -90,7 +89,7 @@ def _scored(judges: Sequence[Judge], batch: Batch) -> Iterator[tuple[Judge, list
         yield judge, by_scorer[key]
 
 
-def _contenders(context: Context, judges: Sequence[Judge], paper_ids: Sequence[str]) -> list[str]:
+def _shortlist(context: Context, judges: Sequence[Judge], paper_ids: Sequence[str]) -> list[str]:
     """The papers that any of the feeds might choose, or show as a near miss."""
     best: dict[str, list[tuple[bool, float, str]]] = {judge.name: [] for judge in judges}
     for start in range(0, len(paper_ids), PAPERS_PER_BATCH):
@@ -102,7 +101,9 @@ def _contenders(context: Context, judges: Sequence[Judge], paper_ids: Sequence[s
                 verdict = ruling(paper, judge.feed)
                 if paper.id not in posted and verdict in (None, Verdict.ALWAYS):
                     ranked.append((verdict == Verdict.ALWAYS, score, paper.id))
-            ranked[:] = sorted(ranked, reverse=True)[: 2 * (judge.feed.max_papers + _NEAR_MISSES)]
+            # Twice what an edition holds, because look-alikes are yet to be left out.
+            room = 2 * (judge.feed.max_papers + _NEAR_MISSES)
+            best[judge.name] = sorted(ranked, reverse=True)[:room]
     return sorted({paper_id for ranked in best.values() for *_, paper_id in ranked})
 
 

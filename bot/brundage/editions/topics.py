@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 _MOST_LABELS = 30
 
-# A run asks arXiv once, for all its feeds, so that twenty feeds never wait out twenty timeouts.
-_has_asked: WeakSet[Database] = WeakSet()
+# A run (known by its database) asks once for all feeds: if arXiv is down, it waits only once.
+_runs_that_asked_arxiv: WeakSet[Database] = WeakSet()
 
 
 def topic_scorer(context: Context, feed_name: str) -> TopicScorer:
@@ -30,8 +30,8 @@ def topic_scorer(context: Context, feed_name: str) -> TopicScorer:
     if topic is None:
         raise InputError(f"The feed {feed_name} has no topic. Add [feeds.{feed_name}.topic].")
     examples = _stored(context, topic.examples)
-    if len(examples) < len(topic.examples) and context.db not in _has_asked:
-        _has_asked.add(context.db)
+    if len(examples) < len(topic.examples) and context.db not in _runs_that_asked_arxiv:
+        _runs_that_asked_arxiv.add(context.db)
         _fetch_all_examples(context)
         examples = _stored(context, topic.examples)
     missing = ", ".join(paper_id for paper_id in topic.examples if paper_id not in examples)
