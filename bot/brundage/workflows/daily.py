@@ -116,7 +116,7 @@ def _work_of_day(
                 continue
             log.info("%s: %s has its edition already.", judge.name, day)
             if dry_run:
-                sharing.append(replace(judge, afresh=True))
+                sharing.append(replace(judge, ignores_posted=True))
     return {Due(day, day, ids): sharing} if sharing else {}
 
 
