@@ -22,14 +22,14 @@ _MOST_ENCODED = 100
 
 @dataclass(frozen=True)
 class Judge:
-    """A feed with the model that scores for it. `afresh` forgets what the feed has posted."""
+    """A feed with the model that scores for it. `ignores_posted` is for replaying a day."""
 
     name: str
     feed: FeedSettings
     model: str
     model_version: int | None
     scorer: Scorer
-    afresh: bool = False
+    ignores_posted: bool = False
 
 
 class Judges:
@@ -109,7 +109,7 @@ def _shortlist(context: Context, judges: Sequence[Judge], paper_ids: Sequence[st
 
 def _posted(context: Context, judge: Judge, paper_ids: Sequence[str]) -> set[str]:
     with context.db.read() as tx:
-        return set() if judge.afresh else already_chosen(tx, judge.name, paper_ids)
+        return set() if judge.ignores_posted else already_chosen(tx, judge.name, paper_ids)
 
 
 def _papers(context: Context, paper_ids: Sequence[str]) -> list[Paper]:
