@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from brundage.errors import BrundageError
-from brundage.site.folder import File, digest, sole_writer, update_folder
+from brundage.site.folder import File, digest, lock_folder, update_folder
 from tests.support.papers import generate_papers, make_paper, weekdays
 from tests.support.site import build, contents
 from tests.support.stored_editions import make_day, store_editions
@@ -93,10 +93,10 @@ def test_a_failed_write_is_explained_and_leaves_nothing_unfinished(tmp_path):
     assert list(contents(tmp_path)) == ["feeds"]
 
 
-def test_a_reader_sees_whole_pages_while_two_writers_lock_until_commit(tmp_path):
+def test_a_reader_sees_whole_pages_while_two_writers_take_turns(tmp_path):
     def write(letter, times=25):
         for turn in range(times):
-            with sole_writer(tmp_path):
+            with lock_folder(tmp_path):
                 update_folder(tmp_path, [page("index.html", f"{letter * 300_000}{turn} end")])
 
     write("a", times=1)

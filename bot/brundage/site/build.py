@@ -15,7 +15,7 @@ from brundage.scoring.card import Card
 from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.site.addresses import feed_section
 from brundage.site.content import Content, Day, Feed, Week
-from brundage.site.folder import Changes, sole_writer, update_folder
+from brundage.site.folder import Changes, lock_folder, update_folder
 from brundage.site.pages import site_files
 from brundage.store.editions import Kind, StoredEdition, find_editions
 from brundage.store.site import withheld_editions
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 def write_site(context: Context, folder: Path) -> Changes:
     """Write the pages that have changed, and remove those that are no longer public."""
     # Read under the lock too, so that a slow writer cannot put back what a later one removed.
-    with sole_writer(folder):
+    with lock_folder(folder):
         return update_folder(folder, site_files(_content(context)))
 
 
@@ -76,7 +76,7 @@ def _feed(context: Context, name: str) -> Feed:
 def _may_show(settings: Settings, edition: DailyEdition) -> bool:
     if not edition.chosen and any(entry.verdict is Verdict.DROPPED for entry in edition.entries):
         return False
-    # Run without its config, a personal feed of the same name would pass for the default one.
+    # If the config is missing, a private feed named "main" must not be taken for the default feed.
     return settings.has_own_feeds or edition.model in SHIPPED_NAMES
 
 

@@ -12,7 +12,7 @@ from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.site.addresses import Section
 from brundage.trends.long_view import LongView
 
-# What the operator dropped or barred is nobody else's business.
+# Papers that the operator dropped or barred are left out, as that choice is private.
 _NEAR_MISSES = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
 
 
@@ -30,7 +30,7 @@ class Day:
 
     @classmethod
     def of(cls, edition: DailyEdition, published: datetime, near_misses: int) -> Self:
-        # Asked of the edition, since the feed may have changed. A trained model has a version.
+        # The feed's settings may have changed since. Only a topic is neither trained nor shipped.
         by_topic = edition.model_version is None and edition.model not in SHIPPED_NAMES
         missed = tuple(entry for entry in edition.entries if entry.verdict in _NEAR_MISSES)
         return cls(

@@ -54,7 +54,7 @@ def digest(content: bytes) -> str:
 
 
 @contextmanager
-def sole_writer(folder: Path) -> Iterator[None]:
+def lock_folder(folder: Path) -> Iterator[None]:
     """Create the folder and wait for any other process that is writing the site there."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the site.")
@@ -97,7 +97,7 @@ def _own_files(folder: Path) -> Iterator[tuple[str, str]]:
 
 def _refuse_to_overwrite(folder: Path, paths: Iterable[str]) -> None:
     for path in paths:
-        # What lies behind a linked folder would never be found again, and so never removed.
+        # The scan skips linked folders, so a page written into one could never be removed.
         links = (folder / up for up in Path(path).parents[:-1] if (folder / up).is_symlink())
         file = next(links, folder / path)
         # An empty file holds nothing to lose, and a power cut can leave one of ours so.

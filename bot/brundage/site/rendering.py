@@ -19,7 +19,7 @@ from brundage.text.cleaning import counted, one_line
 from brundage.text.code_links import code_link
 from brundage.text.tex import readable
 
-# Atom ids are made from this. To change it is to show every reader every entry again.
+# Never change this: Atom ids derive from it, so feed readers would show every entry as new.
 _ID_NAMESPACE = uuid.UUID("6c1f0b52-7a4e-4c57-9d0a-3b8f5e2d41c9")
 
 
@@ -55,11 +55,25 @@ class Renderer:
             auto_reload=False,
         )
         filters: tuple[Callable[..., object], ...] = (
-            readable, counted, code_link, atom_id, atom_time, charts.bars, charts.weeks_before,
-            wording.byline, wording.explanation, wording.full_date, wording.long_date,
-            wording.month_name, wording.percent, wording.rise_figures, wording.score_band,
-            wording.score_meaning, wording.period_name, wording.curator_name,
-        )  # fmt: skip
+            readable,
+            counted,
+            code_link,
+            atom_id,
+            atom_time,
+            charts.bars,
+            charts.weeks_before,
+            wording.byline,
+            wording.explanation,
+            wording.full_date,
+            wording.long_date,
+            wording.month_name,
+            wording.percent,
+            wording.rise_figures,
+            wording.score_band,
+            wording.score_meaning,
+            wording.period_name,
+            wording.curator_name,
+        )
         environment.filters.update({function.__name__: function for function in filters})
         environment.globals["addresses"] = addresses
         return environment
@@ -82,7 +96,7 @@ def atom_time(moment: datetime | None) -> str:
 
 
 def _printable(value: object) -> object:
-    """Escaping leaves control characters in, and XML forbids them. Markup is not a plain str."""
+    """Drop control characters, which XML forbids, from text. Rendered markup is left alone."""
     return one_line(value) if type(value) is str else value
 
 

@@ -35,8 +35,12 @@ def search_index(section: Section, days: Iterable[Day]) -> str:
 
 
 def _marks(paper: Paper) -> list[str]:
-    applies = {"Withdrawn": paper.withdrawn, "Invented": not paper.url}
-    return [mark for mark in applies if applies[mark]]
+    marks = []
+    if paper.withdrawn:
+        marks.append("Withdrawn")
+    if not paper.url:
+        marks.append("Invented")
+    return marks
 
 
 def _other_words(paper: Paper) -> str:
