@@ -103,7 +103,7 @@ def test_a_csv_file_needs_no_header(write):
 def test_an_ambiguous_date_is_never_guessed(write):
     path = write("list.csv", f"id,date\n{A},01/03/2024\n")
     assert papers_in(path) == {A: None}
-    assert "--day-first" in read_list(path).remarks[0]
+    assert "--day-first" in read_list(path).warnings[0]
     assert papers_in(path, day_first=True) == {A: MAR_1}
     assert papers_in(path, day_first=False) == {A: date(2024, 1, 3)}
 
@@ -155,7 +155,7 @@ def test_a_conferences_span_of_days_is_no_date(write):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "place"),
+    ("name", "text", "location"),
     [
         ("a.txt", f"{A}\n2413.00001\n", "line 2"),
         ("a.csv", f"link\n{A}\narxiv.org/abs/2401.001\n", "line 3"),
@@ -165,10 +165,10 @@ def test_a_conferences_span_of_days_is_no_date(write):
         ("a.enex", f"<en-export><note><title>arXiv:{A}</title></note>\n<note>", "line 2"),
     ],
 )
-def test_a_broken_entry_is_named_and_the_others_are_kept(write, name, text, place):
+def test_a_broken_entry_is_named_and_the_others_are_kept(write, name, text, location):
     found = read_list(write(name, text))
     assert [entry.paper_id for entry in found.references] == [A]
-    assert f"{name}, {place}:" in found.problems[0]
+    assert f"{name}, {location}:" in found.problems[0]
 
 
 _SCRAPS = st.sampled_from(

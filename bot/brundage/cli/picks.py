@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from brundage.cli.invocation import JsonFlag, invocation, print_json
+from brundage.cli.output.picks import added_line, sync_lines
 from brundage.errors import BrundageError, InputError
 
 log = logging.getLogger(__name__)
@@ -60,7 +61,7 @@ def add(
         for paper_id in added.ids if as_json else ():
             print_json({"id": paper_id})
         note = " This was a dry run: nothing was recorded." if dry_run else ""
-        print(f"{added}{note}", file=context.console, flush=True)
+        print(f"{added_line(added)}{note}", file=context.console, flush=True)
         if fetch and not dry_run:
             gather_background(context, name, only_if_missing=True)
     if added.skipped:
@@ -137,7 +138,7 @@ def sync(
 
     with invocation(ctx).open() as context:
         report = sync_picks(context, name)
-    print(report)
+    print(sync_lines(report.added))
     for problem in report.problems:
         log.error("%s", problem)
     if report.problems:

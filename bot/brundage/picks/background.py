@@ -7,11 +7,12 @@ pick is given a sample of its own week.
 import json
 import logging
 import math
+from calendar import THURSDAY, WEDNESDAY
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from brundage.context import Context
@@ -36,9 +37,11 @@ _SAMPLE_SIZE = 300
 _MOST_WEEKS = 60
 _RECENT_WEEKS = 2
 _WHOLE_WEEK = 4000
-_PICKS_IN_A_BUSY_WEEK, _LATELY = 20, timedelta(weeks=6)
+_PICKS_IN_A_BUSY_WEEK, _RETRAINING_WINDOW = 20, timedelta(weeks=6)
 # With this many other papers in and around its week, a pick needs no more.
 _ENOUGH_NEARBY, _ENOUGH_IN_THE_WEEK, _ENOUGH_FOR_EACH_PICK = 100, 10, 3
+_FRIDAY_TO_MONDAY = timedelta(days=3)
+_NEARBY_DAYS = 3
 _ASK_AGAIN_AFTER = timedelta(days=3)
 _SECONDS_PER_ANSWER = 2
 _SHARE_WORTH_READING = 0.1
@@ -56,8 +59,8 @@ class _Sample:
     def days(self) -> tuple[date, date]:
         """The days of submission. A sample takes the latest papers, so it leaves out Thursday,
         whose afternoon is listed in the next week."""
-        last = 2 if self.size == _SAMPLE_SIZE else 3
-        return self.monday - timedelta(3), self.monday + timedelta(last)
+        last = WEDNESDAY if self.size == _SAMPLE_SIZE else THURSDAY
+        return self.monday - _FRIDAY_TO_MONDAY, self.monday + timedelta(last)
 
     @property
     def key(self) -> str:
@@ -162,32 +165,34 @@ def _liked_papers(context: Context, curator: str) -> list[Paper]:
 
 
 def _samples_needed(context: Context, liked: Sequence[Paper], looked_up: set[str]) -> list[_Sample]:
-    read, this_week = context.settings.arxiv.categories, monday_of(context.clock.now().date())
+    polled, this_week = context.settings.arxiv.categories, monday_of(context.clock.now().date())
     with context.db.read() as tx:
         others, sampled = Counter(papers_per_day(tx)), set(recall(tx, _SAMPLED) or ())
     others.subtract(paper.day for paper in liked)
 
     samples = []
     for monday, papers in _weeks_to_cover(liked).items():
-        # Retraining measures a busy curator day by day, which a sample would flatter.
-        is_busy = len(papers) >= _PICKS_IN_A_BUSY_WEEK and this_week - monday <= _LATELY
+        # Retraining ranks a busy curator's picks within whole days; in a sample that is too easy.
+        is_busy = len(papers) >= _PICKS_IN_A_BUSY_WEEK and this_week - monday <= _RETRAINING_WINDOW
         if is_thin := _is_thin(others, monday, len(papers) if is_busy else 0):
-            samples.append(_Sample(monday, read, _WHOLE_WEEK if is_busy else _SAMPLE_SIZE))
+            samples.append(_Sample(monday, polled, _WHOLE_WEEK if is_busy else _SAMPLE_SIZE))
         new = [paper for paper in papers if is_thin or paper.id in looked_up]
-        if unread := _unread_categories(new, read):
-            samples.append(_Sample(monday, tuple(sorted(unread))))
+        if unpolled := _unpolled_categories(new, polled):
+            samples.append(_Sample(monday, tuple(sorted(unpolled))))
     if all(sample.key in sampled for sample in samples):
         return []
     # The feed will be scored on papers like those of the last weeks, so these are fetched whole.
     mondays = (this_week - timedelta(weeks=back) for back in range(_RECENT_WEEKS + 1))
-    samples += (_Sample(day, read, _WHOLE_WEEK) for day in mondays if _is_thin(others, day))
+    samples += (_Sample(day, polled, _WHOLE_WEEK) for day in mondays if _is_thin(others, day))
     return list({sample.key: sample for sample in samples if sample.key not in sampled}.values())
 
 
 def _is_thin(others: Counter[date], monday: date, picks: int = 0) -> bool:
-    counts = [others[monday + timedelta(offset)] for offset in range(-3, 10)]
+    """Whether too few unpicked papers are stored for this week."""
+    in_week = sum(others[monday + timedelta(day)] for day in range(7))
+    nearby = sum(others[monday + timedelta(day)] for day in range(-_NEARBY_DAYS, 7 + _NEARBY_DAYS))
     enough = max(_ENOUGH_IN_THE_WEEK, picks * _ENOUGH_FOR_EACH_PICK)
-    return sum(counts) < _ENOUGH_NEARBY or sum(counts[3:10]) < enough
+    return nearby < _ENOUGH_NEARBY or in_week < enough
 
 
 def _weeks_to_cover(liked: Sequence[Paper]) -> dict[date, list[Paper]]:
@@ -198,25 +203,27 @@ def _weeks_to_cover(liked: Sequence[Paper]) -> dict[date, list[Paper]]:
     quarters: dict[tuple[int, int], list[date]] = defaultdict(list)
     for monday in sorted(weeks, key=lambda day: (len(weeks[day]), day), reverse=True):
         quarters[monday.year, (monday.month - 1) // 3].append(monday)
-    in_turns = list(filter(None, chain.from_iterable(zip_longest(*quarters.values()))))
-    return {monday: weeks[monday] for monday in in_turns[: max(_MOST_WEEKS, len(quarters))]}
+    round_robin: list[date] = []
+    for one_from_each in zip_longest(*quarters.values()):
+        round_robin += filter(None, one_from_each)
+    return {monday: weeks[monday] for monday in round_robin[: max(_MOST_WEEKS, len(quarters))]}
 
 
-def _unread_categories(papers: Sequence[Paper], read: Sequence[str]) -> Counter[str]:
+def _unpolled_categories(papers: Sequence[Paper], polled: Sequence[str]) -> Counter[str]:
     """The primary categories of those papers that no poll would bring."""
-    outside = (p for p in papers if p.categories and not in_categories(p.categories, read))
+    outside = (p for p in papers if p.categories and not in_categories(p.categories, polled))
     return Counter(paper.categories[0] for paper in outside)
 
 
-def _advise_on_categories(curator: str, liked: Sequence[Paper], read: Sequence[str]) -> None:
-    unread = _unread_categories(liked, read)
-    if unread.total() < max(2, _SHARE_WORTH_READING * len(liked)):
+def _advise_on_categories(curator: str, liked: Sequence[Paper], polled: Sequence[str]) -> None:
+    unpolled = _unpolled_categories(liked, polled)
+    if unpolled.total() < max(2, _SHARE_WORTH_READING * len(liked)):
         return
-    wanted = [name for name, _ in unread.most_common(5) if canonical_category(name)]
+    wanted = [name for name, _ in unpolled.most_common(5) if canonical_category(name)]
     log.warning(
         "%s of %s's picks are in categories that the bot does not read. To be shown such papers, "
         "put this under [arxiv] in the config: categories = %s",
-        unread.total(),
+        unpolled.total(),
         curator,
-        json.dumps([*read, *wanted]),
+        json.dumps([*polled, *wanted]),
     )

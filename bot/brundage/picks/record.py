@@ -19,7 +19,7 @@ from brundage.picks.reading_lists.files import ReadingList, read_list
 from brundage.picks.reading_lists.titles import certain_match, matchable_keys, title_key
 from brundage.store import picks as store
 from brundage.store.papers import get_papers
-from brundage.text.cleaning import counted, one_line
+from brundage.text.cleaning import one_line
 from brundage.text.mentions import named_ids
 
 log = logging.getLogger(__name__)
@@ -37,14 +37,6 @@ class Added:
     matched_by_title: int
     not_on_arxiv: int
     skipped: int
-
-    def __str__(self) -> str:
-        parts = [f"{self.saved.added:,} added", f"{self.saved.known:,} already known"]
-        if self.saved.reversed:
-            parts.append(f"{self.saved.reversed:,} reversed")
-        parts.append(f"{self.not_on_arxiv:,} not on arXiv")
-        by_title = f" ({self.matched_by_title:,} matched by title)" if self.matched_by_title else ""
-        return f"{counted(len(self.ids), 'paper')} found{by_title}: {', '.join(parts)}."
 
 
 def add_picks(
@@ -68,7 +60,7 @@ def add_picks(
         )
     today = context.clock.now().date()
     found = _read_all(sources, today, day_first)
-    references = _identified(context, found.references)
+    references = _match_titles(context, found.references)
     picks = [
         Pick(r.paper_id, r.picked_on, liked and r.liked).no_later_than(today)
         for r in references
@@ -102,7 +94,7 @@ def remove_picks(context: Context, curator: str, sources: Sequence[str] | None) 
         found = _read_all(sources, context.clock.now().date(), day_first=True)
         if found.problems:
             raise InputError("Nothing was removed. Mend what is named above and try again.")
-        ids = [r.paper_id for r in _identified(context, found.references) if r.paper_id]
+        ids = [r.paper_id for r in _match_titles(context, found.references) if r.paper_id]
     with context.db.write() as tx:
         return store.remove_picks(tx, curator, ids)
 
@@ -137,8 +129,8 @@ def _read_all(sources: Sequence[str], today: date, day_first: bool | None) -> Re
             part = ReadingList(problems=[str(error)])
         whole.references += part.references
         whole.problems += part.problems
-        for remark in part.remarks:
-            log.warning("%s", remark)
+        for warning in part.warnings:
+            log.warning("%s", warning)
     for problem in whole.problems[:_PROBLEMS_SHOWN]:
         log.error("%s", problem)
     if len(whole.problems) > _PROBLEMS_SHOWN:
@@ -154,18 +146,18 @@ def _read(source: str, today: date, day_first: bool | None) -> ReadingList:
     raise InputError(f"{one_line(source)[:200]} is neither a file nor an arXiv id or link.")
 
 
-def _identified(context: Context, references: list[Reference]) -> list[Reference]:
+def _match_titles(context: Context, references: list[Reference]) -> list[Reference]:
     """Give entries that have no id that of the stored paper with their title."""
     if not (keys := matchable_keys(references)):
         return references
-    namesakes: dict[bytes, list[Paper]] = defaultdict(list)
+    same_title: dict[bytes, list[Paper]] = defaultdict(list)
     with context.db.read() as tx:
         ids = [key for key, title in store.stored_titles(tx) if title_key(title) in keys]
         for paper in get_papers(tx, ids).values():
-            namesakes[title_key(paper.title)].append(paper)
+            same_title[title_key(paper.title)].append(paper)
     return [
         entry
         if entry.paper_id
-        else replace(entry, paper_id=certain_match(entry, namesakes[title_key(entry.title)]))
+        else replace(entry, paper_id=certain_match(entry, same_title[title_key(entry.title)]))
         for entry in references
     ]

@@ -12,7 +12,6 @@ from brundage.picks.background import gather_background
 from brundage.picks.following import Followed, followed_accounts, followed_curators
 from brundage.store.picks import curators, save_picks
 from brundage.store.state import recall, remember
-from brundage.text.cleaning import counted
 
 
 @dataclass
@@ -21,10 +20,6 @@ class SyncReport:
 
     added: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        lines = (f"{name}: {counted(number, 'new pick')}." for name, number in self.added.items())
-        return "\n".join(lines) or "No curator follows anyone. [curators.NAME] in the config can."
 
 
 def sync_picks(context: Context, curator: str | None = None) -> SyncReport:
@@ -58,19 +53,20 @@ def _sync_curator(
 
 
 def _sync_account(context: Context, name: str, account: Followed, report: SyncReport) -> None:
-    """Each page is stored together with its place, so a sync resumes after any stop."""
-    place_key, pause_key = f"sync.place.{name}.{account.key}", f"sync.pause.{account.key}"
+    """Each page is stored together with its cursor, so a sync resumes after any stop."""
+    # Released databases hold their cursors under this key.
+    cursor_key, pause_key = f"sync.place.{name}.{account.key}", f"sync.pause.{account.key}"
     with context.db.read() as tx:
-        place, paused = recall(tx, place_key) or {}, recall(tx, pause_key)
+        cursor, paused = recall(tx, cursor_key) or {}, recall(tx, pause_key)
     if paused and (until := datetime.fromisoformat(paused)) > context.clock.now():
         raise RateLimited(context.clock.now(), until.timestamp())
     try:
-        for page in account.open().pages(place):
+        for page in account.open().pages(cursor):
             picks = [pick.no_later_than(context.clock.now().date()) for pick in page.picks]
             with context.db.write() as tx:
                 # What the operator marked "not this" stays so.
                 report.added[name] += save_picks(tx, name, picks, may_reverse=False).added
-                remember(tx, place_key, dict(page.place))
+                remember(tx, cursor_key, dict(page.cursor))
             context.clock.sleep(0)  # Ends the sync if the process was asked to stop.
     except RateLimited as limit:
         with context.db.write() as tx:

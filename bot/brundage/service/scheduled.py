@@ -113,7 +113,8 @@ def _sync(context: Context) -> Outcome:
     from brundage.picks.sync import sync_picks
 
     report = sync_picks(context)
-    log.info("%s", " ".join(str(report).splitlines()))
+    for curator, added in report.added.items():
+        log.info("New picks of %s: %s.", curator, added)
     return Outcome("failed", " ".join(report.problems)) if report.problems else DONE
 
 

@@ -10,7 +10,7 @@ from brundage.errors import BrundageError
 from brundage.logs import redact
 from brundage.text.cleaning import one_line
 
-Place = Mapping[str, Any]
+Cursor = Mapping[str, Any]
 
 _USUAL_PAUSE, _LONGEST_PAUSE = timedelta(minutes=15), timedelta(days=1)
 
@@ -45,15 +45,15 @@ class RateLimited(SyncError):
 
 @dataclass(frozen=True)
 class Page:
-    """Picks, and the place (any JSON object) from which to go on once they are stored."""
+    """Picks, and the cursor (any JSON object) from which to go on once they are stored."""
 
     picks: list[Pick]
-    place: Place
+    cursor: Cursor
 
 
 class Account(Protocol):
-    def pages(self, place: Place) -> Iterator[Page]:
-        """What came after `place`, which is empty the first time. Raises only `SyncError`."""
+    def pages(self, cursor: Cursor) -> Iterator[Page]:
+        """What came after `cursor`, which is empty the first time. Raises only `SyncError`."""
 
 
 class OwnAccounts:
@@ -62,13 +62,13 @@ class OwnAccounts:
     def __init__(self, addresses: Iterable[str]) -> None:
         self._roots = [_bare(address) for address in addresses]
 
-    def include(self, address: str) -> bool:
+    def contains(self, address: str) -> bool:
         """Whether this is one of them, or lies under one, as a post or a feed does."""
         bare = _bare(address).removesuffix(".rss").removesuffix(".atom")
         return any(f"{bare}/".startswith(f"{root}/") for root in self._roots)
 
-    def refuse(self, address: str) -> None:
-        if self.include(address):
+    def refuse_if_own(self, address: str) -> None:
+        if self.contains(address):
             raise OwnPosts
 
 

@@ -14,10 +14,10 @@ from atproto_client.request import Request
 from brundage.clock import Clock
 from brundage.config.curators import CuratorSettings
 from brundage.picks.accounts.base import (
+    Cursor,
     Gone,
     OwnAccounts,
     Page,
-    Place,
     RateLimited,
     SyncError,
     Unreachable,
@@ -38,8 +38,8 @@ class BlueskyAccount:
     own: OwnAccounts
     clock: Clock
 
-    def pages(self, place: Place) -> Iterator[Page]:
-        self.own.refuse(bluesky_profile(self.handle))
+    def pages(self, cursor: Cursor) -> Iterator[Page]:
+        self.own.refuse_if_own(bluesky_profile(self.handle))
         with (
             closing(Request(timeout=self.settings.timeout)) as request,
             self._explaining_failures(),
@@ -47,9 +47,9 @@ class BlueskyAccount:
             client = Client(self.settings.bluesky_url.rstrip("/"), request=request)
             if self.handle.startswith("did:"):
                 repository = client.com.atproto.repo.describe_repo({"repo": self.handle})
-                self.own.refuse(bluesky_profile(repository.handle))
+                self.own.refuse_if_own(bluesky_profile(repository.handle))
             read = partial(self._posts, client)
-            yield from timeline_pages(read, place, self.settings.first_sync_posts)
+            yield from timeline_pages(read, cursor, self.settings.first_sync_posts)
 
     def _posts(self, client: Client, _: str | None, before: str | None) -> list[Post]:
         reply = client.com.atproto.repo.list_records(

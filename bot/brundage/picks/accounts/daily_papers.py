@@ -13,7 +13,7 @@ import orjson
 from brundage.clock import Clock
 from brundage.config.curators import CuratorSettings
 from brundage.domain import Pick
-from brundage.picks.accounts.base import Page, Place, SyncError
+from brundage.picks.accounts.base import Cursor, Page, SyncError
 from brundage.picks.accounts.web import BadRequest, download
 from brundage.text.mentions import bare_id
 
@@ -28,10 +28,10 @@ class DailyPapers:
     settings: CuratorSettings
     clock: Clock
 
-    def pages(self, place: Place) -> Iterator[Page]:
+    def pages(self, cursor: Cursor) -> Iterator[Page]:
         today = self.clock.now().date()
         first = today - timedelta(self.settings.first_sync_days - 1)
-        start = date.fromisoformat(place["from"]) if place else first
+        start = date.fromisoformat(cursor["from"]) if cursor else first
         for day in (start + timedelta(n) for n in range((today - start).days + 1)):
             try:
                 ids = self._ids_of(day)

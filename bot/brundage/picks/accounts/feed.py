@@ -13,12 +13,14 @@ import feedparser
 from brundage.clock import Clock
 from brundage.config.curators import CuratorSettings
 from brundage.domain import Pick
-from brundage.picks.accounts.base import OwnAccounts, OwnPosts, Page, Place, SyncError
+from brundage.picks.accounts.base import Cursor, OwnAccounts, OwnPosts, Page, SyncError
 from brundage.picks.accounts.web import download
 from brundage.picks.markup import ids_in_html
 from brundage.text.mentions import mentioned_ids
 
 _MOST_PAGES = 20
+# Feeds that know no date write 1970 or the year 1.
+_EARLIEST_YEAR = 1990
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,10 @@ class Feed:
     own: OwnAccounts
     clock: Clock
 
-    def pages(self, place: Place) -> Iterator[Page]:
-        """The place is the first page's entries as last seen. It moves once all pages are read."""
-        self.own.refuse(self.url)
-        seen = set(place.get("seen", ()))
+    def pages(self, cursor: Cursor) -> Iterator[Page]:
+        """The cursor is the first page's entries as last seen. It moves once all pages are read."""
+        self.own.refuse_if_own(self.url)
+        seen = set(cursor.get("seen", ()))
         url, visited, newest = self.url, set[str](), list[str]()
         while url and url not in visited and len(visited) < _MOST_PAGES:
             visited.add(url)
@@ -39,7 +41,7 @@ class Feed:
             entries = {_fingerprint(entry): entry for entry in feed.entries}
             newest = newest or list(entries)
             unseen = [entry for key, entry in entries.items() if key not in seen]
-            yield Page([pick for entry in unseen for pick in self._picks(entry)], place)
+            yield Page([pick for entry in unseen for pick in self._picks(entry)], cursor)
             url = _next_page(feed, url) if unseen and len(unseen) == len(entries) else ""
         yield Page([], {"seen": newest or sorted(seen)})
 
@@ -61,14 +63,14 @@ class Feed:
     def _picks(self, entry: Any) -> list[Pick]:
         """An entry that links to a paper is that paper. Any other is the papers in its text."""
         links = [link.get("href", "") for link in entry.get("links", ())]
-        if any(map(self.own.include, links)):
+        if any(map(self.own.contains, links)):
             return []
         ids = mentioned_ids(" and ".join([*links, entry.get("id", "")]))
         texts = [entry.get("title"), entry.get("summary")]
         texts += [content.get("value") for content in entry.get("content", ())]
         written = entry.get("published_parsed") or dict(entry).get("updated_parsed")
         today = self.clock.now().date()
-        day = min(date(*written[:3]), today) if written and written[0] > 1990 else today
+        day = min(date(*written[:3]), today) if written and written[0] > _EARLIEST_YEAR else today
         return [Pick(key, day) for key in ids or ids_in_html(" <br> ".join(filter(None, texts)))]
 
 

@@ -12,10 +12,10 @@ from brundage.clock import Clock
 from brundage.config.channels import MastodonSettings
 from brundage.config.curators import CuratorSettings
 from brundage.picks.accounts.base import (
+    Cursor,
     Gone,
     OwnAccounts,
     Page,
-    Place,
     RateLimited,
     SyncError,
     Unreachable,
@@ -37,18 +37,18 @@ class MastodonAccount:
     own: OwnAccounts
     clock: Clock
 
-    def pages(self, place: Place) -> Iterator[Page]:
+    def pages(self, cursor: Cursor) -> Iterator[Page]:
         server, _, name = self.profile.partition("/@")
         client = _client(server, self.token, self.settings.timeout)
         with client.session, _explaining_failures(client, self.clock):
             account = client.account_lookup(name)
-            self.own.refuse(account["url"])
+            self.own.refuse_if_own(account["url"])
             if account.get("suspended"):
                 raise Gone
             if moved := account.get("moved"):
                 raise SyncError(f"it has moved to {moved['url']}; put that in the config")
             read = partial(self._posts, client, account["id"])
-            yield from timeline_pages(read, place, self.settings.first_sync_posts)
+            yield from timeline_pages(read, cursor, self.settings.first_sync_posts)
 
     def _posts(self, client: Mastodon, owner: str, _: str | None, before: str | None) -> list[Post]:
         # snac hangs up after each reply without saying so, which fails a reused connection.
@@ -62,7 +62,7 @@ class MastodonAccount:
     def _paper_ids(self, status: Any) -> list[str]:
         shown = status.get("reblog") or status
         is_public = status["visibility"] in _PUBLIC and shown["visibility"] in _PUBLIC
-        if not is_public or self.own.include(shown["account"]["url"]):
+        if not is_public or self.own.contains(shown["account"]["url"]):
             return []
         return ids_in_html(shown["content"] or "")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from brundage.domain import Pick
-from brundage.picks.accounts.base import Page, Place, SyncError
+from brundage.picks.accounts.base import Cursor, Page, SyncError
 
 _MOST_PAGES = 2500
 
@@ -23,44 +23,49 @@ class Post:
 ReadPosts = Callable[[str | None, str | None], Sequence[Post]]
 
 
-def timeline_pages(read: ReadPosts, place: Place, first_sync_posts: int) -> Iterator[Page]:
-    """The place holds `after`, up to which all is read, and any unfinished walk towards it."""
-    if "before" in place:
-        place = yield from _walk(read, place, first_sync_posts)
-    yield from _walk(read, place, first_sync_posts)
+def timeline_pages(read: ReadPosts, cursor: Cursor, first_sync_posts: int) -> Iterator[Page]:
+    """The cursor holds `after`, the newest post of the last whole sync. A sync that was cut short
+    also left `before`, the oldest post that it reached, and is finished first."""
+    if "before" in cursor:
+        cursor = yield from _walk(read, cursor, first_sync_posts)
+    yield from _walk(read, cursor, first_sync_posts)
 
 
-def _walk(read: ReadPosts, place: Place, first_sync_posts: int) -> Generator[Page, None, Place]:
-    after, before, newest = place.get("after"), place.get("before"), place.get("newest")
-    count = place.get("count", 0)
+def _walk(read: ReadPosts, cursor: Cursor, first_sync_posts: int) -> Generator[Page, None, Cursor]:
+    after, before, newest = cursor.get("after"), cursor.get("before"), cursor.get("newest")
+    count = cursor.get("count", 0)
     for _ in range(_MOST_PAGES):
-        older = _below(read(after, before), before)
-        if not older and before and "before" not in place:
+        older = _older_than(read(after, before), before)
+        if not older and before and "before" not in cursor:
             # The end, or a page that is empty by mistake: the next sync asks for it once more.
-            return place
-        posts = _above(older, after)
+            return cursor
+        posts = _newer_than(older, after)
         picks = [Pick(paper_id, post.day) for post in posts for paper_id in post.paper_ids]
-        newest = newest or max((post.id for post in posts), key=_rank, default=after)
+        newest = newest or max((post.id for post in posts), key=_id_order, default=after)
         count += len(posts)
         if not posts or len(posts) < len(older) or (not after and count >= first_sync_posts):
-            yield Page(picks, done := {"after": newest})
+            done = {"after": newest}
+            yield Page(picks, done)
             return done
         before = posts[-1].id
         yield Page(picks, {"after": after, "before": before, "newest": newest, "count": count})
     raise SyncError(f"it has over {_MOST_PAGES:,} new pages; the next sync goes on from here")
 
 
-def _below(posts: Sequence[Post], before: str | None) -> Sequence[Post]:
+def _older_than(posts: Sequence[Post], before: str | None) -> Sequence[Post]:
     """A server that doesn't page sends the same posts again."""
     ids = [post.id for post in posts]
     return posts[ids.index(before) + 1 :] if before in ids else posts
 
 
-def _above(posts: Sequence[Post], after: str | None) -> list[Post]:
-    """By id, since `after` may be deleted. By position too: snac's ids count only seconds."""
-    position = next((n for n, post in enumerate(posts) if post.id == after), 0)
-    return [p for n, p in enumerate(posts) if n < position or _rank(p.id) > _rank(after or "")]
+def _newer_than(posts: Sequence[Post], after: str | None) -> list[Post]:
+    """Ids are compared, since the post `after` may be deleted. So are positions, since snac's
+    ids do not order the posts of one second."""
+    ids = [post.id for post in posts]
+    index = ids.index(after) if after in ids else 0
+    later = [post for post in posts[index:] if _id_order(post.id) > _id_order(after or "")]
+    return [*posts[:index], *later]
 
 
-def _rank(post_id: str) -> tuple[int, str]:
+def _id_order(post_id: str) -> tuple[int, str]:
     return len(post_id), post_id

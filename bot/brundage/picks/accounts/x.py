@@ -13,10 +13,10 @@ from brundage.clock import Clock
 from brundage.config.channels import XSettings
 from brundage.config.curators import CuratorSettings
 from brundage.picks.accounts.base import (
+    Cursor,
     Gone,
     OwnAccounts,
     Page,
-    Place,
     RateLimited,
     SyncError,
     Unreachable,
@@ -44,7 +44,7 @@ class XReader:
         return profile_url(me.data.username)
 
     def ask(self, request: Callable[..., Any], price: float, most: int) -> Any:
-        """The most that a request can cost is booked first, and what it didn't cost given back."""
+        """Book the most that the request can cost, send it, and refund what it did not cost."""
         self.charge(price * most)
         with self._explaining_failures():
             try:
@@ -82,14 +82,14 @@ class XAccount:
     settings: CuratorSettings
     own: OwnAccounts
 
-    def pages(self, place: Place) -> Iterator[Page]:
-        self.own.refuse(profile_url(self.name))
-        # Kept in the place, since looking it up is charged for too.
-        user = place.get("user") or self._user_id()
-        yield Page([], {**place, "user": user})
+    def pages(self, cursor: Cursor) -> Iterator[Page]:
+        self.own.refuse_if_own(profile_url(self.name))
+        # Kept in the cursor, since looking it up is charged for too.
+        user = cursor.get("user") or self._user_id()
+        yield Page([], {**cursor, "user": user})
         first_sync_posts = max(self.settings.first_sync_posts // 10, 1)
-        for page in timeline_pages(partial(self._posts, user), place, first_sync_posts):
-            yield Page(page.picks, {**page.place, "user": user})
+        for page in timeline_pages(partial(self._posts, user), cursor, first_sync_posts):
+            yield Page(page.picks, {**page.cursor, "user": user})
 
     def _user_id(self) -> str:
         request = partial(self.reader.client.get_user, username=self.name)

@@ -13,8 +13,8 @@ _CITING = re.compile(
     r"|\b(?:of|with|than|like|by|(?<!submitted )(?<!posted )(?<!uploaded )(?<!link )to) \S*$",
     re.IGNORECASE,
 )
-# What arXiv calls a paper's PDF, and its page.
-_ARXIVS_NAME = re.compile(
+# The name of a PDF saved from arXiv, or the title of an abstract page.
+_ARXIV_FILE_NAME = re.compile(
     r"(?:^|[/\\:;])\s*(\d{4}\.\d{4,5})v\d+\.pdf|^\[(\d{4}\.\d{4,5})(?:v\d+)?\] ", re.ASCII
 )
 _ARXIV = re.compile(r"\b(?:arxiv|corr)\b", re.IGNORECASE)
@@ -48,7 +48,7 @@ def own_id(
         if (found := mentioned_ids(line)) and not _CITING.search(_before_mention(line)):
             return found[0]
     for text in files:
-        if name := _ARXIVS_NAME.search(text):
+        if name := _ARXIV_FILE_NAME.search(text):
             return bare_id(name[1] or name[2])
     return None
 

@@ -8,7 +8,7 @@ from brundage.text.dates import day_comes_first, parse_day
 
 
 def parse_days(document: Document, texts: Iterable[str]) -> dict[str, date | None]:
-    """Read a file's dates together, and remark on those that name no day."""
+    """Read a file's dates together, and warn of those that name no day."""
     distinct = list(dict.fromkeys(texts))
     day_first = day_comes_first(distinct) if document.day_first is None else document.day_first
     days = {text: parse_day(text, day_first) for text in distinct}
@@ -20,5 +20,5 @@ def parse_days(document: Document, texts: Iterable[str]) -> dict[str, date | Non
             if ambiguous
             else f"{unread[0][:40]!r} is not a whole date, so such picks have none"
         )
-        document.remarks.append(f"{document.name}: {cause}.")
+        document.warnings.append(f"{document.name}: {cause}.")
     return days

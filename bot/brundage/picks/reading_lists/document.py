@@ -17,6 +17,7 @@ MOST_BYTES_HELD = 128 * MEGABYTE
 MOST_BYTES_STREAMED = 2048 * MEGABYTE
 MOST_LINES = 2_000_000
 _CHUNK_BYTES = 64 * 1024
+_OPENING_LENGTH = 8192
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
 
@@ -35,9 +36,9 @@ class Reference:
 class Document:
     """A file, or a member of an archive.
 
-    `day_first` is the user's word on dates such as 01/02/2026, and `archive` all the documents that
+    `day_first` says how to read dates such as 01/02/2026. `archive` holds all the documents that
     came with this one. A format adds to `problems` each entry that it had to skip, and to
-    `remarks` what it read only in part.
+    `warnings` what it read only in part.
     """
 
     name: str
@@ -46,7 +47,7 @@ class Document:
     day_first: bool | None = None
     archive: Sequence["Document"] = field(default=(), repr=False)
     problems: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces, for formats whose files can be larger than memory."""
@@ -61,7 +62,7 @@ class Document:
     @cached_property
     def opening(self) -> str:
         """Enough of the text to tell its format."""
-        return _tidied(next(self.chunks(), "")[:8192]).lstrip()
+        return _tidied(next(self.chunks(), "")[:_OPENING_LENGTH]).lstrip()
 
     @cached_property
     def text(self) -> str:
@@ -71,8 +72,8 @@ class Document:
             raise InputError(f"{self.name} has over {MOST_LINES:,} lines. Export it in parts.")
         return text
 
-    def skip(self, place: str, cause: str) -> None:
-        self.problems.append(one_line(f"{self.name}, {place}: {cause}"))
+    def skip(self, location: str, cause: str) -> None:
+        self.problems.append(one_line(f"{self.name}, {location}: {cause}"))
 
     def unreadable(self, expected: str, cause: object) -> InputError:
         detail = one_line(str(cause))[:200].rstrip(".")

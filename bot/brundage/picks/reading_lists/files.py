@@ -31,6 +31,7 @@ MOST_BYTES_UNPACKED = 1024 * MEGABYTE
 # Real exports shrink some twenty times.
 MOST_COMPRESSION = 200
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
+_MOST_CONTROLS = 8
 _NOT_TEXT = re.compile("[\x01-\x08\x0e-\x19]")
 
 
@@ -38,7 +39,7 @@ _NOT_TEXT = re.compile("[\x01-\x08\x0e-\x19]")
 class ReadingList:
     references: list[Reference] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def read_list(path: Path, day_first: bool | None = None) -> ReadingList:
@@ -55,7 +56,7 @@ def read_list(path: Path, day_first: bool | None = None) -> ReadingList:
                         f"{path} has over {MOST_ENTRIES:,} entries. Export it in parts."
                     )
         found.problems = [problem for document in documents for problem in document.problems]
-        found.remarks = [remark for document in documents for remark in document.remarks]
+        found.warnings = [warning for document in documents for warning in document.warnings]
     except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(f"{path} is not a whole zip or tar.gz archive: {error}.") from None
     except OSError as error:
@@ -64,7 +65,10 @@ def read_list(path: Path, day_first: bool | None = None) -> ReadingList:
 
 
 def _references(document: Document) -> Iterator[Reference]:
-    if document.opening.startswith("%PDF") or len(_NOT_TEXT.findall(document.opening)) > 8:
+    if (
+        document.opening.startswith("%PDF")
+        or len(_NOT_TEXT.findall(document.opening)) > _MOST_CONTROLS
+    ):
         raise InputError(
             f"{document.name} is not a text file. Export the list as CSV, BibTeX, RIS or CSL-JSON."
         )

@@ -9,14 +9,14 @@ from brundage.picks.reading_lists.document import Reference
 from brundage.text.tex import readable
 
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
-# Many works are called "Deep Reinforcement Learning"; a title this long names one.
-_WORDS_THAT_STAND_ALONE = 4
-_LETTERS_THAT_STAND_ALONE = 20
+# Many works are called "Deep Reinforcement Learning"; a title this long is taken to be unique.
+_DISTINCTIVE_WORDS = 4
+_DISTINCTIVE_LETTERS = 20
 _FEWEST_LETTERS = 8
 
 
 def title_key(title: str) -> bytes:
-    """What is left of a title when case, punctuation, TeX and encodings have had their way."""
+    """A title's letters and digits, in lower case, so that spellings of it compare equal."""
     if "\\" in title or not title.isascii():
         title = unicodedata.normalize("NFKC", readable(title))
     return title.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC).lower()
@@ -26,15 +26,15 @@ def matchable_keys(references: Iterable[Reference]) -> set[bytes]:
     return {title_key(entry.title) for entry in references if _is_matchable(entry)}
 
 
-def certain_match(entry: Reference, namesakes: Sequence[Paper]) -> str | None:
+def certain_match(entry: Reference, same_title: Sequence[Paper]) -> str | None:
     """The one paper of that title, which must share an author if the entry names any."""
     if not _is_matchable(entry):
         return None
     if named := set(_words(entry.authors)):
-        namesakes = [paper for paper in namesakes if not named.isdisjoint(_surnames(paper))]
-    elif not _stands_alone(entry.title):
+        same_title = [paper for paper in same_title if not named.isdisjoint(_surnames(paper))]
+    elif not _is_distinctive(entry.title):
         return None
-    return namesakes[0].id if len(namesakes) == 1 else None
+    return same_title[0].id if len(same_title) == 1 else None
 
 
 def _is_matchable(entry: Reference) -> bool:
@@ -42,13 +42,12 @@ def _is_matchable(entry: Reference) -> bool:
         return False
     if entry.authors:
         return len(title_key(entry.title)) >= _FEWEST_LETTERS
-    return _stands_alone(entry.title)
+    return _is_distinctive(entry.title)
 
 
-def _stands_alone(title: str) -> bool:
+def _is_distinctive(title: str) -> bool:
     return (
-        len(title.split()) >= _WORDS_THAT_STAND_ALONE
-        and len(title_key(title)) >= _LETTERS_THAT_STAND_ALONE
+        len(title.split()) >= _DISTINCTIVE_WORDS and len(title_key(title)) >= _DISTINCTIVE_LETTERS
     )
 
 
