@@ -92,7 +92,7 @@ class _Inquiry:
         listed: Callable[[str], Iterable[str]] = (
             topics_in if self.question.of is Of.TOPICS else str.split
         )
-        subjects = census.subjects(lambda listing: set(listed(listing)))
+        subjects = census.subjects(lambda categories: set(listed(categories)))
         names = list(subjects)
         counts = np.array(list(subjects.values()), np.int64).reshape(-1, len(census.papers))
         ranked = [replace(row, name=names[n]) for n, row in self._ranked(counts, census.papers)]
@@ -149,7 +149,7 @@ class _Inquiry:
             )
         values, best = score_change(by, inside, self.periods, papers, pairs)
         for number in ranking(values):
-            start, end = (self.periods[place].label for place in pairs[best[number]])
+            start, end = (self.periods[column].label for column in pairs[best[number]])
             yield (
                 number,
                 Row("", tuple(inside[number].tolist()), values[number].item(), (start, end)),

@@ -18,16 +18,16 @@ class Census:
 
     papers: Numbers
     terms: Numbers
-    listings: dict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    category_lists: dict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     # For each term, the ids of a few papers that hold it.
     samples: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def subjects(self, names_in: Callable[[str], Iterable[str]]) -> dict[str, Numbers]:
         """How many papers bear each name, cross-lists included."""
         counts: dict[str, list[int]] = defaultdict(lambda: [0] * len(self.papers))
-        for column, listings in self.listings.items():
-            for listing, papers in listings.items():
-                for name in names_in(listing):
+        for column, sizes in self.category_lists.items():
+            for categories, papers in sizes.items():
+                for name in names_in(categories):
                     counts[name][column] += papers
         return {name: np.array(counts[name]) for name in sorted(counts)}
 
@@ -47,15 +47,15 @@ def take_census(
     for block in blocks:
         in_range = block.between(periods[0].first, periods[-1].last)
         week = np.searchsorted(starts, block.week.toordinal() + np.arange(7), "right") - 1
-        column = np.where(in_topic(block), week[block.weekday_of_title], len(periods))
-        sizes = np.bincount(column[in_range], minlength=columns)
+        column_of_title = np.where(in_topic(block), week[block.weekday_of_title], len(periods))
+        sizes = np.bincount(column_of_title[in_range], minlength=columns)
         census.papers += sizes
         terms, titles = block.find(wanted) if len(keys) else (sampled, sampled)
-        for place in np.flatnonzero(sizes).tolist():
-            chosen = in_range & (column == place)
-            census.terms[:, place] += np.bincount(terms[chosen[titles]], minlength=len(keys))
+        for column in np.flatnonzero(sizes).tolist():
+            chosen = in_range & (column_of_title == column)
+            census.terms[:, column] += np.bincount(terms[chosen[titles]], minlength=len(keys))
             if with_subjects:
-                census.listings[place].update(block.count_listings(chosen))
+                census.category_lists[column].update(block.count_category_lists(chosen))
         # One title a week for each term, so that no single group's spelling prevails.
         firsts = np.flatnonzero(np.diff(terms, prepend=-1))
         for hit in firsts[sampled[terms[firsts]] < _SAMPLES].tolist():

@@ -10,7 +10,7 @@ from brundage.trends.index import Numbers
 from brundage.trends.surprise import Floats, rough_surprise, surprise
 
 FEWEST_TITLES = 6
-# Nominal: the tests are discrete and overlap, and shuffled dates give under 2% of weeks.
+# The real rate is far lower, since the tests are discrete and overlap: see benchmarks/buzzwords.py.
 _FALSE_ALARM_RATE = 0.3
 # A common word's share wanders by more than chance allows, above all from one week to the next.
 _LEAST_RATIO = {1: 2, 2: 1.8, 4: 1.6, 8: 1.5, 13: 1.5}
@@ -88,10 +88,10 @@ class Counts:
         return float(self._thresholds[np.searchsorted(self._keys, np.uint64(key))])
 
     def titles_with(self, key: int) -> Numbers:
-        place = int(np.searchsorted(self._keys, np.uint64(key)))
-        if place == len(self._keys) or self._keys[place] != key:
+        index = int(np.searchsorted(self._keys, np.uint64(key)))
+        if index == len(self._keys) or self._keys[index] != key:
             return self._titles[:0]
-        return self._titles[self._starts[place] : self._starts[place + 1]]
+        return self._titles[self._starts[index] : self._starts[index + 1]]
 
     def per_week(self, key: int) -> Numbers:
         """The newest week first."""
@@ -117,10 +117,9 @@ class Counts:
             if key not in best and len(best) >= _MOST_TERMS_WEIGHED:
                 continue
             evidence = self.evidence(key, weeks)
-            if (
-                self._has_risen(evidence)
-                and evidence.strength > best.setdefault(key, evidence).strength
-            ):
+            if not self._has_risen(evidence):
+                continue
+            if key not in best or evidence.strength > best[key].strength:
                 best[key] = evidence
         return sorted(best.values(), key=lambda found: (-found.strength, -found.excess, found.key))
 

@@ -69,13 +69,14 @@ def has_loose_end(term: Term, titles: Sequence[str]) -> bool:
 
 def leads_on(term: Term, titles: Sequence[str]) -> bool:
     """A name is often followed by a pause or a link: `Zoom In: ...`, `Zoom In for ...`."""
-    following = [
-        words[start + len(term)]
-        for words in ((*words_of(title), BREAK) for title in titles)
-        for start in range(len(words) - len(term))
-        if words[start : start + len(term)] == term
-    ]
-    return 3 * sum(word in _AFTER_A_NAME for word in following) < len(following)
+    following = []
+    for title in titles:
+        words = (*words_of(title), BREAK)
+        for start in range(len(words) - len(term)):
+            if words[start : start + len(term)] == term:
+                following.append(words[start + len(term)])
+    pauses = sum(word in _AFTER_A_NAME for word in following)
+    return pauses < len(following) / 3
 
 
 def contains(phrase: Term, part: Term) -> bool:

@@ -15,7 +15,7 @@ from brundage.trends.surprise import Floats, chances_by_group
 WINDOWS = (1, 2, 4, 8, 13)
 PAST_WEEKS = 52
 WEEKS_READ = max(WINDOWS) + PAST_WEEKS
-# So many of the latest weeks must be stocked, or all that changed over a long gap would be news.
+# Eight of the latest 26 weeks must be stocked. Otherwise all that changed in a gap would be news.
 WEEKS_NEEDED, LATEST_WEEKS = 8, 26
 
 # Polls store revisions of old papers, so a week that was never harvested still holds a few.
@@ -103,26 +103,25 @@ class History:
     @cached_property
     def _groupings(self) -> list[Numbers]:
         """Each title's primary subject, and its whole list of categories."""
-        listings: dict[str, int] = defaultdict(count().__next__)
-        listing_of_title = np.concatenate(
-            [
-                np.array([listings[listing] for listing in block.listings])[block.listing_of_title]
-                for block in self._blocks
-            ]
-        )
-        _, primary = np.unique([_primary(listing) for listing in listings], return_inverse=True)
-        return [primary[listing_of_title], listing_of_title]
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        parts = []
+        for block in self._blocks:
+            renumbered = np.array([numbers[categories] for categories in block.category_lists])
+            parts.append(renumbered[block.category_list_of_title])
+        list_of_title = np.concatenate(parts)
+        _, primary = np.unique(list(map(_primary, numbers)), return_inverse=True)
+        return [primary[list_of_title], list_of_title]
 
 
-def _primary(listing: str) -> str:
-    return listing.partition(" ")[0]
+def _primary(categories: str) -> str:
+    return categories.partition(" ")[0]
 
 
 def _primary_subjects(blocks: Iterable[Block]) -> Counter[str]:
     subjects: Counter[str] = Counter()
     for block in blocks:
-        for listing, size in block.count_listings().items():
-            subjects[_primary(listing)] += size
+        for categories, size in block.count_category_lists().items():
+            subjects[_primary(categories)] += size
     return subjects
 
 

@@ -23,17 +23,17 @@ def is_contest(papers: Sequence[Paper]) -> bool:
 
 
 def sequels(papers: Sequence[Paper]) -> list[int]:
-    """The places of the papers that share an author with one before them."""
+    """The positions of the papers that share an author with one before them."""
     teams = [{_name(author) for author in paper.authors} - {""} for paper in papers]
     written = Counter(name for team in teams for name in team)
     prolific = {name for name, number in written.items() if number >= _SERIES_SHARE * len(papers)}
     seen: set[str] = set()
-    places = []
-    for place, team in enumerate(teams):
+    positions = []
+    for position, team in enumerate(teams):
         if not seen.isdisjoint(team):
-            places.append(place)
+            positions.append(position)
         seen |= team & prolific
-    return places
+    return positions
 
 
 def _names_an_event(paper: Paper) -> bool:

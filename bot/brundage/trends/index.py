@@ -36,7 +36,7 @@ _SLOT_BITS = 19
 
 
 def key_of(term: Term) -> int:
-    mixed = sum(_hash(word) * _MIX**place for place, word in enumerate(term))
+    mixed = sum(_hash(word) * _MIX**position for position, word in enumerate(term))
     return mixed & int(_KEY_BITS)
 
 
@@ -67,14 +67,14 @@ class Wanted:
         self._holder[self._slots(self._sorted)] = np.arange(len(given))
 
     def among(self, hashes: Keys) -> tuple[Numbers, Numbers]:
-        """The places in `hashes` that hold a wanted term, and that term's number."""
+        """The positions in `hashes` that hold a wanted term, and that term's number."""
         slots = self._slots(hashes)
-        places = np.flatnonzero(self._is_taken.take(slots))
-        keys, guesses = hashes.take(places) & _KEY_BITS, self._holder.take(slots.take(places))
+        positions = np.flatnonzero(self._is_taken.take(slots))
+        keys, guesses = hashes.take(positions) & _KEY_BITS, self._holder.take(slots.take(positions))
         wrong = np.flatnonzero(self._sorted.take(guesses) != keys)
         guesses[wrong] = np.searchsorted(self._sorted[:-1], keys[wrong])
         found = self._sorted.take(guesses) == keys
-        return places[found], self._order.take(guesses[found])
+        return positions[found], self._order.take(guesses[found])
 
     @staticmethod
     def _slots(hashes: Keys) -> Numbers:
@@ -87,58 +87,61 @@ class Block:
 
     week: date
     packed_ids: bytes
-    packed_listings: bytes  # Each distinct list of categories, one a line.
-    packed_titles: bytes  # For each title: its weekday, its listing and its length in words.
+    packed_listings: bytes  # Each distinct list of categories, one a line. Named as its column.
+    packed_titles: bytes  # For each title: its weekday, its category list and its length in words.
     vocabulary: bytes  # The hash of each distinct word.
-    words: bytes  # All the titles end to end, as places in the vocabulary.
+    words: bytes  # All the titles end to end, as positions in the vocabulary.
 
     @classmethod
     def of(cls, week: date, texts: Sequence[Text]) -> Self:
         word_numbers: dict[str, int] = defaultdict(count().__next__)
-        listings: dict[str, int] = defaultdict(count().__next__)
+        category_lists: dict[str, int] = defaultdict(count().__next__)
         words, titles = array("I"), []
         for _, day, categories, text in texts:
             found = [*words_of(text), BREAK]
             words.extend(map(word_numbers.__getitem__, found))
-            titles.append((day.weekday(), listings[categories], len(found)))
+            titles.append((day.weekday(), category_lists[categories], len(found)))
         return cls(
             week,
             zlib.compress("\n".join(text[0] for text in texts).encode()),
-            zlib.compress("\n".join(listings).encode()),
+            zlib.compress("\n".join(category_lists).encode()),
             zlib.compress(np.array(titles, "<i4").T.tobytes(), 1),
             np.array([_hash(word) for word in word_numbers], "<u8").tobytes(),
             np.array(words, _word_type(len(word_numbers))).tobytes(),
         )
 
     def __len__(self) -> int:
-        return len(self.listing_of_title)
+        return len(self.category_list_of_title)
 
     @cached_property
     def ids(self) -> list[str]:
         return zlib.decompress(self.packed_ids).decode().split("\n")
 
     @cached_property
-    def listings(self) -> list[str]:
+    def category_lists(self) -> list[str]:
         return zlib.decompress(self.packed_listings).decode().split("\n")
 
     @property
-    def listing_of_title(self) -> Numbers:
-        listing: Numbers = self._titles[1]
-        return listing
+    def category_list_of_title(self) -> Numbers:
+        indexes: Numbers = self._titles[1]
+        return indexes
 
     @property
     def weekday_of_title(self) -> Numbers:
         weekdays: Numbers = self._titles[0]
         return weekdays
 
-    def count_listings(self, chosen: Mask | None = None) -> dict[str, int]:
-        listings = self.listing_of_title if chosen is None else self.listing_of_title[chosen]
-        sizes = np.bincount(listings, minlength=len(self.listings))
-        return dict(zip(self.listings, sizes.tolist(), strict=True))
+    def count_category_lists(self, chosen: Mask | None = None) -> dict[str, int]:
+        indexes = self.category_list_of_title
+        if chosen is not None:
+            indexes = indexes[chosen]
+        sizes = np.bincount(indexes, minlength=len(self.category_lists))
+        return dict(zip(self.category_lists, sizes.tolist(), strict=True))
 
-    def listed(self, wanted: Callable[[str], bool]) -> Mask:
+    def in_categories(self, wanted: Callable[[str], bool]) -> Mask:
         """Which titles have a list of categories that is wanted."""
-        return np.array([wanted(listing) for listing in self.listings])[self.listing_of_title]
+        is_wanted = np.array([wanted(categories) for categories in self.category_lists])
+        return is_wanted[self.category_list_of_title]
 
     def between(self, first: date, last: date) -> Mask:
         weekdays = self.weekday_of_title
@@ -163,8 +166,8 @@ class Block:
         """The number of a wanted term and of a title that holds it, for each such pair."""
         titles, pairs = self._title_of_word(), []
         for phrases in _phrases(self._hashes()):
-            places, terms = wanted.among(phrases)
-            pairs.append(terms << _TITLE_BITS | titles[places])
+            positions, terms = wanted.among(phrases)
+            pairs.append(terms << _TITLE_BITS | titles[positions])
         found = distinct(np.concatenate(pairs))
         return found >> _TITLE_BITS, found & (BLOCK_SIZE - 1)
 
@@ -193,7 +196,7 @@ def _word_type(vocabulary_size: int) -> str:
 
 
 def _phrases(hashes: Keys) -> Iterator[Keys]:
-    """The hashes of the one, two and three words that start at each place."""
+    """The hashes of the one, two and three words that start at each position."""
     phrases = hashes
     yield phrases
     for size in range(1, LONGEST_TERM):

@@ -29,20 +29,20 @@ def _comparable(periods: Sequence[Period], papers: Numbers) -> list[int]:
     rates = papers / np.array([period.coverage for period in periods])
     following = np.append(rates[1:], 0)
     floor = np.maximum(min(_NEVER_THIN, _THIN_SHARE * rates.max()), _THIN_SHARE * following)
-    stocked = [int(place) for place in np.flatnonzero((rates >= floor) & (papers > 0))]
-    whole = [place for place in stocked if periods[place].coverage >= _NEARLY_WHOLE]
+    stocked = [int(column) for column in np.flatnonzero((rates >= floor) & (papers > 0))]
+    whole = [column for column in stocked if periods[column].coverage >= _NEARLY_WHOLE]
     return whole if len(whole) >= 2 else stocked
 
 
 def pairs_compared(by: By, periods: Sequence[Period], papers: Numbers) -> list[tuple[int, int]]:
-    places = _comparable(periods, papers)
+    columns = _comparable(periods, papers)
     if by is By.JUMP:
         return [
             (before, after)
-            for before, after in pairwise(places)
+            for before, after in pairwise(columns)
             if (periods[after].first - periods[before].last).days == 1
         ]
-    return [(places[0], places[-1])] if len(places) >= 2 else []
+    return [(columns[0], columns[-1])] if len(columns) >= 2 else []
 
 
 def score_change(

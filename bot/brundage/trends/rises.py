@@ -37,6 +37,12 @@ _STRENGTH_OF_A_WORD = 6.5
 _STRENGTH_BEYOND_DOUBT = 10.0
 _SHARE_OF_A_THEME = 0.3
 _FURTHER_CLIMB = 1.5
+_STANDARD_ERRORS_OF_A_CLIMB = 2.5
+_RATIO_OF_A_COINAGE = 10
+_RATIO_OF_A_NEW_WORD = 4
+# What a phrase needs to replace its word: a share of its strength, and strength beyond it.
+_STRENGTH_SHARE_OF_A_PHRASE, _STRENGTH_BEYOND_ITS_WORD = 0.6, 2
+_BEST_TITLE_LENGTH = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +63,10 @@ def find_rises(
     history: History, find_papers: FindPapers, earlier: Sequence[WeeklyEdition], most: int
 ) -> list[Rise]:
     """The week's buzzwords, strongest first. `earlier` says what was announced before."""
-    return _Editor(history, find_papers, earlier).choose(most)
+    return _Selection(history, find_papers, earlier).choose(most)
 
 
-class _Editor:
+class _Selection:
     def __init__(
         self, history: History, find_papers: FindPapers, earlier: Sequence[WeeklyEdition]
     ) -> None:
@@ -105,13 +111,13 @@ class _Editor:
         if has_loose_end(term, candidate.titles):
             return False
         # Common words make a name, such as `One for All`, when they were never put so before.
-        is_coined = len(term) > 1 and evidence.count >= 10 * max(1, evidence.usual)
+        is_coined = len(term) > 1 and evidence.count >= _RATIO_OF_A_COINAGE * max(1, evidence.usual)
         if is_empty_talk(term) and (not is_coined or leads_on(term, candidate.titles)):
             return False
         if is_contest(candidate.papers) or not self._stands_out(candidate):
             return False
         independent = evidence.without(evidence.recent_titles[sequels(candidate.papers)])
-        # Its past holds series too, which stay in, so the bar is a little lower.
+        # Series are taken out of the window but not out of its past, so the bar is lower.
         bar = self._counts.threshold(evidence.key) - 1
         return independent.count >= FEWEST_TITLES and independent.strength >= bar
 
@@ -168,7 +174,12 @@ class _Editor:
         since = min(age, evidence.weeks)
         count = self._counts.per_week(evidence.key)[:since].sum()
         expected = then * self._history.papers[:since].sum()
-        return bool(count >= max(_FURTHER_CLIMB * expected, expected + 2.5 * sqrt(expected)))
+        return bool(
+            count
+            >= max(
+                _FURTHER_CLIMB * expected, expected + _STANDARD_ERRORS_OF_A_CLIMB * sqrt(expected)
+            )
+        )
 
     def _sharper(
         self, broad: _Candidate, candidates: Sequence[_Candidate], chosen: Sequence[_Candidate]
@@ -178,8 +189,9 @@ class _Editor:
             if (
                 other.term != broad.term
                 and contains(other.term, broad.term)
-                and other.evidence.strength >= 0.6 * broad.evidence.strength
-                and other.evidence.given(broad.evidence.titles).strength >= 2
+                and other.evidence.strength >= _STRENGTH_SHARE_OF_A_PHRASE * broad.evidence.strength
+                and other.evidence.given(broad.evidence.titles).strength
+                >= _STRENGTH_BEYOND_ITS_WORD
                 and self._is_news(other, chosen)
             ):
                 return self._full_name(other)
@@ -228,7 +240,7 @@ class _Editor:
             key=lambda paper: (
                 paper.day < self._history.week,
                 -subjects[paper.categories[:1]],
-                abs(len(paper.title) - 60),
+                abs(len(paper.title) - _BEST_TITLE_LENGTH),
                 paper.id,
             ),
         )
@@ -238,7 +250,10 @@ class _Editor:
 def _is_plain_word(candidate: _Candidate) -> bool:
     """Neither new to titles, nor spelt as a name such as `CLIP` or `3D`."""
     evidence = candidate.evidence
-    is_new = 2 * evidence.count >= len(evidence.titles) and evidence.count >= 4 * evidence.usual
+    is_new = (
+        2 * evidence.count >= len(evidence.titles)
+        and evidence.count >= _RATIO_OF_A_NEW_WORD * evidence.usual
+    )
     return not is_new and not is_spelt_as_a_name(spelling(candidate.term, candidate.titles))
 
 
@@ -247,7 +262,7 @@ def _is_shared_word(broad: _Candidate, candidates: Sequence[_Candidate]) -> bool
     names = [
         other for other in candidates if contains(other.term, broad.term) and other is not broad
     ]
-    if len(names) < 2 or 10 * broad.evidence.usual < broad.evidence.count:
+    if len(names) < 2 or _RATIO_OF_A_COINAGE * broad.evidence.usual < broad.evidence.count:
         return False
     rest = broad.evidence.without(np.concatenate([name.evidence.titles for name in names]))
     return rest.excess < (1 - _SHARE_OF_A_NAME) * broad.evidence.excess

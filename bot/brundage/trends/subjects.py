@@ -37,16 +37,16 @@ def in_topic(topic: str, block: Block) -> Mask:
     """Which titles belong to a topic, archive or subject. All belong to the empty one."""
     if not topic:
         return np.ones(len(block), np.bool_)
-    return block.listed(lambda listing: topic in names_in(listing))
+    return block.in_categories(lambda categories: topic in names_in(categories))
 
 
-def topics_in(listing: str) -> frozenset[str]:
-    return names_in(listing).intersection(TOPICS)
+def topics_in(categories: str) -> frozenset[str]:
+    return names_in(categories).intersection(TOPICS)
 
 
 @lru_cache(maxsize=1 << 15)
-def names_in(listing: str) -> frozenset[str]:
+def names_in(categories: str) -> frozenset[str]:
     """Every subject, archive and topic that a paper with these categories belongs to."""
-    archives = {subject.partition(".")[0] for subject in listing.split()}
+    archives = {subject.partition(".")[0] for subject in categories.split()}
     topics = {GROUP_OF_ARCHIVE.get(name) or _CLOSED_ARCHIVES.get(name, name) for name in archives}
-    return frozenset({*listing.split(), *archives, *topics})
+    return frozenset({*categories.split(), *archives, *topics})

@@ -8,7 +8,7 @@ import numpy as np
 
 from brundage.trends.index import Block, Keys, Mask, Numbers
 
-# Terms that occur once among so many are forgotten, which bounds the memory.
+# To bound memory, terms are merged in batches of this size, and those seen once in it are dropped.
 _TERMS_AT_ONCE = 600_000
 _MOST_TERMS_KEPT = 20_000
 
@@ -52,8 +52,8 @@ class Tally:
     def _with(self, papers: int, occurrences: list[Keys]) -> Self:
         new, counts = np.unique(np.concatenate(occurrences), return_counts=True)
         repeated = counts > 1
-        terms, place = np.unique(np.concatenate([self.terms, new[repeated]]), return_inverse=True)
-        sums = np.bincount(place, np.concatenate([self.counts, counts[repeated]])).astype(np.int64)
+        terms, index = np.unique(np.concatenate([self.terms, new[repeated]]), return_inverse=True)
+        sums = np.bincount(index, np.concatenate([self.counts, counts[repeated]])).astype(np.int64)
         kept = np.sort(np.argsort(-sums, kind="stable")[:_MOST_TERMS_KEPT])
         return type(self)(papers, terms[kept], sums[kept])
 
@@ -62,6 +62,6 @@ def commonest_terms(tallies: Sequence[Tally], most: int) -> Keys:
     """Those with the highest count in any one tally."""
     order = np.argsort(-np.concatenate([tally.counts for tally in tallies]), kind="stable")
     every = np.concatenate([tally.terms for tally in tallies])[order]
-    terms, first_places = np.unique(every, return_index=True)
-    commonest: Keys = terms[np.sort(np.argsort(first_places)[:most])]
+    terms, first_positions = np.unique(every, return_index=True)
+    commonest: Keys = terms[np.sort(np.argsort(first_positions)[:most])]
     return commonest

@@ -28,8 +28,8 @@ def weekly_chart(edition: WeeklyEdition) -> Image:
     pen = ImageDraw.Draw(picture)
     _write_title(pen, 40, f"Rising on arXiv, week of {_day(edition.day)}", INK)
     pen.text((_MARGIN, 100), "Titles a week. Dashes mark the usual.", FAINT, _font(_TEXT))
-    for place, rise in enumerate(edition.rises):
-        top = _HEADING + place * row
+    for position, rise in enumerate(edition.rises):
+        top = _HEADING + position * row
         _write_title(pen, top + 26, shortened(rise.term, 48), ACCENT)
         pen.text((_MARGIN, top + 82), _figures(rise), INK, _font(_TEXT))
         _draw_bars(pen, rise, top + _CAPTION, top + row)

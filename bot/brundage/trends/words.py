@@ -56,7 +56,7 @@ def term_of(text: str) -> Term:
 def terms_in(text: str) -> Iterator[Term]:
     words = words_of(text)
     for size in range(1, LONGEST_TERM + 1):
-        phrases = zip(*(words[place:] for place in range(size)), strict=False)
+        phrases = zip(*(words[offset:] for offset in range(size)), strict=False)
         yield from (phrase for phrase in phrases if BREAK not in phrase)
 
 

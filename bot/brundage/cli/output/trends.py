@@ -77,10 +77,10 @@ def _curves(study: Study) -> list[list[str]]:
 def _ranking(study: Study) -> list[list[str]]:
     by, labels = study.question.by, _labels(study)
     shown = _columns_shown(study)
-    table = [["", _SCORE_NAMES[by].replace("_", " "), *(labels[place] for place in shown)]]
+    table = [["", _SCORE_NAMES[by].replace("_", " "), *(labels[column] for column in shown)]]
     for row in study.rows:
         cells = _cells(study, row)
-        table.append([row.name, _score(by, row), *(cells[place] for place in shown)])
+        table.append([row.name, _score(by, row), *(cells[column] for column in shown)])
     return table
 
 

@@ -41,11 +41,11 @@ class Corpus:
                 spelt += [*map(spellings.__getitem__, found), END]
         uses = np.bincount(spelt).tolist()
         words, numbers, merged = ["", ""], {}, [END, UNKNOWN, *[END] * len(spellings)]
-        for word, place in sorted(spellings.items(), key=lambda pair: -uses[pair[1]]):
+        for word, position in sorted(spellings.items(), key=lambda pair: -uses[pair[1]]):
             if word.lower() not in numbers:
                 numbers[word.lower()] = len(words)
                 words.append(word)
-            merged[place] = numbers[word.lower()]
+            merged[position] = numbers[word.lower()]
         return cls(words, np.array(merged)[spelt])
 
     def limited_to(self, size: int) -> Self:
@@ -72,16 +72,16 @@ def punctuated(tokens: Sequence[str], opening: str = "") -> str:
     every = [*given, *tokens]
     openers, closers = _pairs(every)
     text = opening
-    for place in range(len(given), len(every)):
-        token = every[place]
-        is_paired = place in openers or place in closers
+    for position in range(len(given), len(every)):
+        token = every[position]
+        is_paired = position in openers or position in closers
         if not is_paired and (token in _CLOSER_OF or token in _CLOSER_OF.values()):
             continue
         if not text or (text[-1] in _STARTS_AFRESH and _is_title(every)):
             token = token.capitalize() if token.islower() else token
         elif token in ("A", "An", "The"):
             token = token.lower()
-        clings = token in _CLINGS_TO_THE_LEFT or place in closers or place - 1 in openers
+        clings = token in _CLINGS_TO_THE_LEFT or position in closers or position - 1 in openers
         text += token if clings or not text else f" {token}"
     return text.rstrip(" ,:;-–—")
 
@@ -94,10 +94,10 @@ def _is_title(tokens: Sequence[str]) -> bool:
 def _pairs(tokens: Sequence[str]) -> tuple[set[int], set[int]]:
     waiting: list[int] = []
     openers, closers = set(), set()
-    for place, token in enumerate(tokens):
+    for position, token in enumerate(tokens):
         if waiting and _CLOSER_OF[tokens[waiting[-1]]] == token:
             openers.add(waiting.pop())
-            closers.add(place)
+            closers.add(position)
         elif token in _CLOSER_OF:
-            waiting.append(place)
+            waiting.append(position)
     return openers, closers

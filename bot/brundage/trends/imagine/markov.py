@@ -14,26 +14,26 @@ _DISCOUNT = 0.8
 
 
 class MarkovChain:
-    """It keeps no table of transitions: it finds the places where the last words occur."""
+    """It keeps no table of transitions: it finds the positions where the last words occur."""
 
     def __init__(self, corpus: Corpus, order: int) -> None:
         self.words = corpus.words
         self._tokens, self._order = corpus.tokens, order
-        self._places = np.argsort(corpus.tokens[:-1], kind="stable")
+        self._positions = np.argsort(corpus.tokens[:-1], kind="stable")
         sizes = np.bincount(corpus.tokens[:-1], minlength=len(corpus.words))
         self._starts = np.append(0, np.cumsum(sizes))
 
     def next_token(self, before: Sequence[int], chance: Random) -> int:
         """A context that never occurred is shortened until it has."""
-        places = self._places[self._starts[before[-1]] : self._starts[before[-1] + 1]]
+        positions = self._positions[self._starts[before[-1]] : self._starts[before[-1] + 1]]
         for back in range(1, min(self._order, len(before))):
-            matching = places[self._tokens[places - back] == before[-1 - back]]
+            matching = positions[self._tokens[positions - back] == before[-1 - back]]
             if not len(matching):
                 break
-            places = matching
-        if not len(places):
+            positions = matching
+        if not len(positions):
             return int(self._tokens[chance.randrange(len(self._tokens))])
-        return int(self._tokens[places[chance.randrange(len(places))] + 1])
+        return int(self._tokens[positions[chance.randrange(len(positions))] + 1])
 
 
 def windows_of(tokens: Numbers, width: int) -> Numbers:
