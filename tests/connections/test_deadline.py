@@ -1,0 +1,52 @@
+import socket
+
+import httpx
+import pytest
+import requests
+
+from brundage.connections.deadline import DeadlinePassed, deadline
+from brundage.connections.httpx_client import BoundedClient
+from brundage.connections.requests_session import BoundedSession, ReplyTooLarge
+from tests.support import dripping
+from tests.support.dripping import dripping_server
+from tests.support.loopback import LoopbackServer, Reply
+
+pytestmark = pytest.mark.timeout(60)
+
+
+@pytest.mark.parametrize(
+    ("client", "timeout"), [(BoundedSession, requests.Timeout), (BoundedClient, httpx.TimeoutException)]
+)
+@pytest.mark.parametrize(
+    ("scheme", "opening"),
+    [
+        ("http", dripping.IN_HEADERS),
+        ("http", dripping.IN_BODY),
+        ("http", dripping.IN_BODY_OF_NO_LENGTH),
+        ("https", dripping.IN_TLS_HANDSHAKE),
+    ],
+)
+def test_a_drip_is_cut_off_at_any_stage(client, timeout, scheme, opening):
+    with dripping_server(opening) as address, pytest.raises(timeout):
+        client(0.2).get(f"{scheme}://{address}")
+
+
+def test_a_library_that_tries_again_cannot_connect_after_the_deadline():
+    def read_for_ever(address):
+        while True:
+            with socket.create_connection(address.split(":")) as connection:
+                while connection.recv(1):
+                    pass
+
+    with dripping_server() as address, pytest.raises(DeadlinePassed), deadline(0.1):
+        read_for_ever(address)
+
+
+def test_the_body_of_a_redirect_is_bounded_too():
+    class Redirecting(LoopbackServer):
+        def answer(self, request):
+            return Reply(b"a" * 2**21, 302, {"Location": "/next"})
+
+    with Redirecting() as server, pytest.raises(ReplyTooLarge):
+        BoundedSession(30, largest=2**20).get(server.url)
+    assert len(server.requests) == 1
