@@ -15,7 +15,8 @@ pytestmark = pytest.mark.timeout(60)
 
 
 @pytest.mark.parametrize(
-    ("client", "timeout"), [(BoundedSession, requests.Timeout), (BoundedClient, httpx.TimeoutException)]
+    ("client", "timeout"),
+    [(BoundedSession, requests.Timeout), (BoundedClient, httpx.TimeoutException)],
 )
 @pytest.mark.parametrize(
     ("scheme", "opening"),

@@ -56,8 +56,11 @@ def test_a_total_that_is_too_low_does_not_end_the_search(bot):
 
 def test_set_names_follow_arxiv_s_groups():
     assert [set_name(name) for name in ("cs.AI", "cs", "hep-th", "astro-ph.CO")] == [
-        "cs:cs:AI", "cs", "physics:hep-th", "physics:astro-ph:CO",
-    ]  # fmt: skip
+        "cs:cs:AI",
+        "cs",
+        "physics:hep-th",
+        "physics:astro-ph:CO",
+    ]
 
 
 def test_authors_lose_their_affiliations_and_tex():
@@ -80,7 +83,7 @@ def test_the_listing_follows_the_eastern_cutoff(submitted, listed):
     assert str(earliest_listing_day(datetime.fromisoformat(submitted))) == listed
 
 
-def test_a_held_paper_is_dated_by_its_place_among_the_ids():
+def test_a_held_paper_is_dated_by_its_position_among_the_ids():
     def morning(month, day):
         return datetime(2026, month, day, 12, tzinfo=UTC)
 

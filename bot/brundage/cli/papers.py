@@ -2,13 +2,16 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from brundage.cli.invocation import day_option, invocation
 from brundage.errors import InputError
 from brundage.text.cleaning import counted
+
+if TYPE_CHECKING:
+    from brundage.store.papers import Saved
 
 app = typer.Typer()
 
@@ -26,7 +29,7 @@ def import_files(
 
     with invocation(ctx).open() as context:
         report = import_papers(context, files)
-    print(f"Papers: {report.saved}.")
+    _print_saved(report.saved)
     if report.bad_records:
         raise InputError(
             f"Skipped {counted(report.bad_records, 'bad record')}. Mend the file and import it "
@@ -45,4 +48,11 @@ def backfill(
     from brundage.workflows.backfill import backfill
 
     with invocation(ctx).open() as context:
-        print(f"Papers: {backfill(context, since)}.")
+        _print_saved(backfill(context, since))
+
+
+def _print_saved(saved: "Saved") -> None:
+    print(
+        f"Papers: {saved.added:,} added, {saved.updated:,} updated, "
+        f"{saved.unchanged:,} already stored."
+    )

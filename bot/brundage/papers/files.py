@@ -137,8 +137,8 @@ def _lines(path: Path, advance: Callable[[int], None]) -> Iterator[tuple[int, by
                     yield number, line
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
-        place = f" after line {number}" if number else ""
-        raise InputError(f"Cannot read {path}{place}: {cause}.") from None
+        where = f" after line {number}" if number else ""
+        raise InputError(f"Cannot read {path}{where}: {cause}.") from None
 
 
 @contextmanager

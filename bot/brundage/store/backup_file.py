@@ -29,9 +29,16 @@ _SEAL_PREFIX = b"brundage backup sha256:"
 _DIGEST_LENGTH = 64
 _BLOCK_BYTES = 1 << 20
 _DAMAGE: tuple[type[Exception], ...] = (
-    zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, OverflowError,
-    RuntimeError, OSError,
-)  # fmt: skip
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    TypeError,
+    ValueError,
+    OverflowError,
+    RuntimeError,
+    OSError,
+)
 
 Row = Sequence[Any]
 
@@ -187,7 +194,7 @@ def _verify(path: Path, file: IO[bytes]) -> None:
 
 
 def _digest(file: IO[bytes]) -> bytes:
-    """Hash the file up to the place of its checksum, and leave it at that place."""
+    """Hash the file up to where its checksum starts, and leave the file position there."""
     digest, left = hashlib.sha256(), file.seek(0, os.SEEK_END) - _DIGEST_LENGTH
     file.seek(0)
     while left > 0 and (block := file.read(min(left, _BLOCK_BYTES))):

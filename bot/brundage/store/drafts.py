@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 _PREFIX = ".brundage-draft-"
-# A draft is written to without pause, so one that lies still this long has lost its writer.
+# A draft is written without pause, so one unchanged for this long was left by a killed process.
 _ABANDONED_SECONDS = 3600
 
 
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    """Yield a path to write, which takes the place of `path` if the block ends well."""
+    """Yield a path to write, which replaces `path` if the block ends well."""
     _remove_abandoned(path.parent)
     with TemporaryDirectory(prefix=_PREFIX, dir=path.parent) as folder:
         draft = Path(folder, "draft")

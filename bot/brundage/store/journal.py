@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from brundage.errors import StoreError
 from brundage.store.database import Database
 
-# SQLite does not wait its turn to change the mode, so processes queue for that here.
+# Changing the mode fails at once if the database is busy, so processes take a lock first.
 _LOCK = "journal mode"
 
 

@@ -15,9 +15,15 @@ from brundage.text.listings import listing_of, serial
 
 # Select these, and `to_paper` turns the row into a paper.
 PAPER_COLUMNS = (
-    papers.c.id, papers.c.day, papers.c.title, papers.c.abstract, papers.c.authors,
-    papers.c.categories, papers.c.comments, papers.c.withdrawn,
-)  # fmt: skip
+    papers.c.id,
+    papers.c.day,
+    papers.c.title,
+    papers.c.abstract,
+    papers.c.authors,
+    papers.c.categories,
+    papers.c.comments,
+    papers.c.withdrawn,
+)
 
 # A paper, and whether its day is only an estimate.
 _Record = tuple[Paper, bool]
@@ -33,9 +39,6 @@ class Saved:
         return Saved(
             self.added + other.added, self.updated + other.updated, self.unchanged + other.unchanged
         )
-
-    def __str__(self) -> str:
-        return f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} already stored"
 
 
 def to_paper(row: Sequence[Any]) -> Paper:

@@ -34,7 +34,7 @@ def mastodon_length(text: str, per_link: int = SHORTENED_LINK) -> int:
 
 
 def x_length(text: str) -> int:
-    """For text whose only links are spelled with `http`: see `editorial.formats` for the rest."""
+    """For text whose only links are spelled with `http`. X links some bare names too."""
     text = LINK.sub("x" * SHORTENED_LINK, unicodedata.normalize("NFC", text))
     joined = _joined_emoji(text) if _MAY_JOIN_EMOJI.search(text) else []
     return _weight(text) - sum(_weight(sequence) - 2 for sequence in joined)

@@ -63,7 +63,7 @@ def mentioned_ids(text: str) -> list[str]:
 
 
 def bare_id(text: str) -> str | None:
-    """The id that is all of `text`. For places where an arXiv id is expected."""
+    """The id that is all of `text`. For fields that should hold an arXiv id."""
     match = _BARE.fullmatch(_plain(text).strip())
     return _issued(match[1]) if match else None
 

@@ -14,17 +14,17 @@ from brundage.trends.term_counts import refresh_term_counts
 
 log = logging.getLogger(__name__)
 
-_PLACE = "backfill.place"
+_CURSOR = "backfill.place"  # The key under which databases already hold it.
 _FINISHED = ""
 
 
 def backfill(context: Context, since: date) -> Saved:
-    """Each page is stored together with its place, so the same call resumes after any stop."""
+    """Each page is stored together with its cursor, so the same call resumes after any stop."""
     if since > context.clock.now().date():
         raise InputError(f"--since {since} is in the future.")
     with context.db.read() as tx:
-        place = recall(tx, _PLACE)
-    tokens: dict[str, str] = place["tokens"] if place and place["since"] == str(since) else {}
+        cursor = recall(tx, _CURSOR)
+    tokens: dict[str, str] = cursor["tokens"] if cursor and cursor["since"] == str(since) else {}
     if tokens:
         log.info("Resuming the backfill since %s.", since)
     oai, saved = open_arxiv(context).oai, Saved()
@@ -41,12 +41,12 @@ def backfill(context: Context, since: date) -> Saved:
                         saved += save_papers(
                             tx, papers, days_are_estimates=True, knows_withdrawals=True
                         )
-                        remember(tx, _PLACE, {"since": str(since), "tokens": tokens})
+                        remember(tx, _CURSOR, {"since": str(since), "tokens": tokens})
                     advance(len(papers))
     except ArxivError as failure:
         failure.args = (f"{failure} `brundage backfill --since {since}` resumes from here.",)
         raise
     with context.db.write() as tx:
-        forget(tx, _PLACE)
+        forget(tx, _CURSOR)
     refresh_term_counts(context)
     return saved

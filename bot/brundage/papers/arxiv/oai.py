@@ -48,7 +48,7 @@ class Oai:
         try:
             yield from self._pages(category, since, token)
         except TokenExpired:
-            log.info("arXiv's place in %s has expired; starting that category again.", category)
+            log.info("arXiv's resumption token for %s has expired; starting again.", category)
             yield from self._pages(category, since, None)
 
     def _pages(self, category: str, since: date, token: str | None) -> Iterator[Page]:

@@ -38,7 +38,7 @@ def estimate_days(submissions: Mapping[str, datetime], last: date = date.max) ->
     """Listing days up to `last`, from when each id's first version was submitted.
 
     Ids are given out at the announcement, so days never fall as ids rise. A paper submitted too
-    early for its place was held, and belongs with the punctual papers that follow it.
+    early for its id was held, and belongs with the punctual papers that follow it.
     """
     days = {paper_id: min(earliest_listing_day(at), last) for paper_id, at in submissions.items()}
     reached, newest = date.min, datetime.min.replace(tzinfo=UTC)

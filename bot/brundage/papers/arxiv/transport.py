@@ -1,7 +1,6 @@
 """Requests to arXiv: one at a time, each with a timeout, and a bounded back-off."""
 
 import logging
-import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from importlib.metadata import version
@@ -10,12 +9,12 @@ from urllib.parse import urlsplit
 
 import requests
 from lxml import etree
+from requests.exceptions import ChunkedEncodingError, ContentDecodingError
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
-from urllib3.exceptions import HTTPError, InvalidHeader
-from urllib3.util import Retry
 
 from brundage.clock import Clock
 from brundage.config.arxiv import ArxivSettings
+from brundage.connections.requests_session import BoundedSession, ReplyTooLarge, retry_after
 from brundage.errors import ArxivError, ArxivGarbled, ArxivRefused, ArxivUnreachable
 
 log = logging.getLogger(__name__)
@@ -25,7 +24,6 @@ T = TypeVar("T")
 # A full OAI-PMH page of 2,500 records is about 8 MB.
 LARGEST_REPLY = 64 * 2**20
 LONGEST_WAIT = 120
-_CONNECT_SECONDS = 10
 _TIMEOUTS_PER_REPLY = 5
 
 
@@ -34,17 +32,17 @@ class RequestRejected(ArxivGarbled):
 
 
 class Transport:
-    """`turn` is entered around each request; it keeps the pace across all workers."""
+    """`lock` is held around each request; it keeps the pace across all workers."""
 
     def __init__(
         self,
         settings: ArxivSettings,
         clock: Clock,
-        turn: Callable[[], AbstractContextManager[None]],
+        lock: Callable[[], AbstractContextManager[None]],
     ) -> None:
         self.settings = settings
         self._clock = clock
-        self._turn = turn
+        self._lock = lock
 
     def get(self, url: str, query: Mapping[str, str], parse: Callable[[bytes], T]) -> T:
         """`parse` raises ArxivGarbled for a reply that is worth asking for again."""
@@ -70,21 +68,23 @@ class Transport:
             # Without it, arXiv answers 406 more often.
             "Accept": "application/xml, application/atom+xml, text/xml",
         }
-        timeouts = min(_CONNECT_SECONDS, timeout), timeout
+        session = BoundedSession(
+            timeout * _TIMEOUTS_PER_REPLY, silence=timeout, largest=LARGEST_REPLY
+        )
         try:
-            with (
-                self._turn(),
-                requests.get(url, query, headers=headers, timeout=timeouts, stream=True) as reply,
-            ):
-                _check_status(reply, host)
-                return _body(reply, time.monotonic() + timeout * _TIMEOUTS_PER_REPLY)
+            with self._lock():
+                reply = session.get(url, params=query, headers=headers)
+        except ReplyTooLarge as error:
+            raise RequestRejected(f"arXiv sent {error}.") from None
+        except (ChunkedEncodingError, ContentDecodingError) as error:
+            raise ArxivGarbled(f"arXiv's reply was cut off: {_root_cause(error)}.") from None
         except requests.RequestException as error:
             cause = "it did not answer in time" if isinstance(error, requests.Timeout) else None
             raise ArxivUnreachable(
                 f"arXiv could not be reached at {host}: {cause or _root_cause(error)}."
             ) from None
-        except HTTPError as error:
-            raise ArxivGarbled(f"arXiv's reply was cut off: {_root_cause(error)}.") from None
+        _check_status(reply, host)
+        return reply.content
 
 
 def parse_xml(content: bytes, root_tag: str) -> etree._Element:
@@ -112,27 +112,12 @@ def parse_xml(content: bytes, root_tag: str) -> etree._Element:
 def _check_status(reply: requests.Response, host: str | None) -> None:
     status = reply.status_code
     if status in (403, 406, 429, 503):
-        try:
-            wait = Retry().parse_retry_after(reply.headers.get("Retry-After", "0"))
-        except InvalidHeader:
-            wait = 0
+        wait = retry_after(reply)
         asked = f", and asks for a pause of {wait:.0f} s" if wait else ""
         raise ArxivRefused(f"arXiv refused the request (HTTP {status}){asked}.", wait or None)
     if status != 200:
         failure = ArxivGarbled if status >= 500 else RequestRejected
         raise failure(f"arXiv sent something other than papers: HTTP {status} from {host}.")
-
-
-def _body(reply: requests.Response, deadline: float) -> bytes:
-    body = bytearray()
-    # `read1` returns what has come so far, so a trickling reply cannot outlast the deadline.
-    while piece := reply.raw.read1(2**16, decode_content=True):
-        body += piece
-        if len(body) > LARGEST_REPLY:
-            raise RequestRejected(f"arXiv sent a reply of over {LARGEST_REPLY // 2**20} MB.")
-        if time.monotonic() > deadline:
-            raise requests.Timeout
-    return bytes(body)
 
 
 def _root_cause(error: BaseException) -> str:
