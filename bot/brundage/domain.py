@@ -95,11 +95,27 @@ class DailyEdition:
         return tuple(entry for entry in self.entries if entry.verdict.chosen)
 
 
+class TermState(StrEnum):
+    """Where a term is in its life. An edition lists no steady terms."""
+
+    NEW = "new"
+    CLIMBING = "climbing"
+    COOLED = "cooled"
+    STEADY = "steady"
+
+
+class CountedIn(StrEnum):
+    TITLES = "titles"
+    ABSTRACTS = "abstracts"
+
+
 @dataclass(frozen=True, slots=True)
-class Rise:
-    """A term in `count` titles over the last `weeks` weeks, where its past predicts `usual`.
+class Buzzword:
+    """A term in `count` papers over the last `weeks` weeks, where its past predicts `usual`.
 
     `curve` is its count in each recent week, oldest first; `examples` has the best one first.
+    `change` is that of its share since the week `last_listed`: 0.5 is half as much again.
+    `meaning` is a sentence from the abstract of the paper whose id is `meaning_from`.
     """
 
     term: str
@@ -109,6 +125,14 @@ class Rise:
     strength: float
     curve: tuple[int, ...]
     examples: tuple[Paper, ...]
+    state: TermState = TermState.NEW
+    counted_in: CountedIn = CountedIn.TITLES
+    change: float | None = None
+    last_listed: date | None = None
+    meaning: str = ""
+    meaning_from: str = ""
+    expansion: str = ""
+    companions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,13 +143,21 @@ class Image:
 
 @dataclass(frozen=True, slots=True)
 class WeeklyEdition:
-    """The buzzwords of the week that starts on the Monday `day`, strongest first."""
+    """The buzzwords of the week that starts on the Monday `day`: new, climbing, then cooled.
+
+    `categories` and `never_categories` are the feed's own; with neither, every paper was read.
+    `main_categories` hold nearly all the papers read. `usual_since` is the first week of history.
+    """
 
     feed: str
     day: date
     papers_read: int
-    rises: tuple[Rise, ...]
+    buzzwords: tuple[Buzzword, ...]
     imagined_title: str | None = None
+    categories: tuple[str, ...] = ()
+    never_categories: tuple[str, ...] = ()
+    main_categories: tuple[str, ...] = ()
+    usual_since: date | None = None
 
 
 Edition = DailyEdition | WeeklyEdition

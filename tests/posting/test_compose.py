@@ -134,7 +134,9 @@ def test_hostile_text_fits_and_stays_text(channel, title, author, reason):
     paper = make_paper(title=title, authors=(author,) * 4, comments=CODE)
     daily = texts(daily_edition([paper], first_day=DAY.replace(day=1), reason=reason), channel)
     week = weekly_edition((author or "term",), title)
-    weekly = texts(replace(week, rises=(replace(week.rises[0], examples=(paper,)),)), channel)
+    weekly = texts(
+        replace(week, buzzwords=(replace(week.buzzwords[0], examples=(paper,)),)), channel
+    )
     for text in daily + weekly:
         assert_fits(text, channel)
         assert channel == "bluesky" or not LIVE.search(text)

@@ -173,7 +173,7 @@ def _check(bot, story, network, inbox):
     first_week = story.first - timedelta(8)
     weeks = [first_week + timedelta(weeks=n) for n in range((story.last - first_week).days // 7)]
     assert sorted(each.day for each in weekly) == weeks
-    assert sum(bool(each.rises) for each in weekly) > len(weeks) / 2
+    assert sum(bool(each.buzzwords) for each in weekly) > len(weeks) / 2
 
     threads = network.threads()
     assert len(threads) == len(daily) + len(weekly)

@@ -4,7 +4,7 @@ import struct
 import zlib
 from datetime import date
 
-from brundage.domain import DailyEdition, Entry, Image, Rise, Verdict, WeeklyEdition
+from brundage.domain import Buzzword, DailyEdition, Entry, Image, Verdict, WeeklyEdition
 from brundage.posting.publish import publish
 from tests.support.papers import make_paper
 
@@ -28,7 +28,7 @@ def daily_edition(papers=None, day=DAY, *, feed="main", first_day=None, reason="
 def weekly_edition(terms=("gaussian splatting", "mamba"), imagined_title=None):
     monday = date(2026, 2, 23)
     rises = tuple(
-        Rise(term, 31, 4.26, 1, 9.0, (4, 5, 31), (paper,))
+        Buzzword(term, 31, 4.26, 1, 9.0, (4, 5, 31), (paper,))
         for term, paper in zip(terms, papers_of(monday, len(terms)), strict=True)
     )
     return WeeklyEdition("main", monday, 5000, rises, imagined_title)
@@ -46,7 +46,7 @@ def chart():
 def papers_in(edition):
     if isinstance(edition, DailyEdition):
         return [entry.paper for entry in edition.entries]
-    return [paper for rise in edition.rises for paper in rise.examples]
+    return [paper for rise in edition.buzzwords for paper in rise.examples]
 
 
 def queue(bot, edition=None, image=None):

@@ -1,6 +1,6 @@
 """Editions stored with no model and no outbox, for tests and benchmarks of what reads them."""
 
-from brundage.domain import DailyEdition, Entry, Rise, Verdict, WeeklyEdition
+from brundage.domain import Buzzword, DailyEdition, Entry, Verdict, WeeklyEdition
 from brundage.store.editions import add_edition
 from brundage.store.papers import save_papers
 
@@ -19,7 +19,7 @@ def make_day(papers, verdicts=None, feed="main", **fields):
 
 def make_week(monday, examples, terms=("world model",), feed="main"):
     curve = (*[1, 3, 0, 2] * 6, 9, 21)
-    rises = tuple(Rise(term, 21, 2.5, 1, 8.0, curve, tuple(examples)) for term in terms)
+    rises = tuple(Buzzword(term, 21, 2.5, 1, 8.0, curve, tuple(examples)) for term in terms)
     return WeeklyEdition(feed, monday, 500, rises, "An Imagined Title")
 
 
@@ -36,4 +36,4 @@ def store_editions(bot, *editions, awaiting_approval=False):
 def _papers_of(edition):
     if isinstance(edition, DailyEdition):
         return [entry.paper for entry in edition.entries]
-    return [paper for rise in edition.rises for paper in rise.examples]
+    return [paper for rise in edition.buzzwords for paper in rise.examples]

@@ -36,7 +36,7 @@ def weekly(
         return
     if chart and (image := chart_of(edition)):
         chart.write_bytes(image.png)
-    for rise in edition.rises if as_json else ():
+    for rise in edition.buzzwords if as_json else ():
         examples = [paper.id for paper in rise.examples]
         figures = {name: getattr(rise, name) for name in ("count", "usual", "weeks", "strength")}
         print_json(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brundage.config.templates import Templates
-from brundage.domain import Rise, WeeklyEdition
+from brundage.domain import Buzzword, WeeklyEdition
 from brundage.posting.formats import Format
 from brundage.posting.messages import (
     Message,
@@ -26,18 +26,18 @@ def weekly_messages(
 ) -> Iterator[Message]:
     week = f"week of {long_date(edition.day)}"
     own = {"feed": heading, "week": week, "read": f"{edition.papers_read:,}"}
-    terms = " · ".join(one_line(rise.term) for rise in edition.rises)
-    template = templates.weekly_opening if edition.rises else templates.weekly_quiet
+    terms = " · ".join(one_line(rise.term) for rise in edition.buzzwords)
+    template = templates.weekly_opening if edition.buzzwords else templates.weekly_quiet
     yield opening_message(Draft(template, own, {"terms": terms}, elastic="terms"), form, week)
-    for number, rise in enumerate(edition.rises, 1):
-        draft = _term(templates.term, rise, numbering(number, len(edition.rises)), form)
+    for number, rise in enumerate(edition.buzzwords, 1):
+        draft = _term(templates.term, rise, numbering(number, len(edition.buzzwords)), form)
         yield message_from(draft, form, (draft.quoted["term"],))
     if edition.imagined_title:
         draft = Draft(_IMAGINED, {}, {"title": readable(edition.imagined_title)})
         yield message_from(draft, form, (_IMAGINED.partition(":")[0],))
 
 
-def _term(template: str, rise: Rise, numbers: dict[str, str], form: Format) -> Draft:
+def _term(template: str, rise: Buzzword, numbers: dict[str, str], form: Format) -> Draft:
     example = next((paper for paper in rise.examples if not paper.withdrawn), None)
     own = numbers | {
         "count": f"{rise.count:,}",

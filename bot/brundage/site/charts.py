@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from brundage.domain import Rise
+from brundage.domain import Buzzword
 
 _BOX = 100
 _BAR_SHARE = 0.72
@@ -10,7 +10,7 @@ _WIDEST_BAR = 6
 _LOWEST_BAR = 1.5  # A period with nothing in it still shows as a period.
 
 
-def weeks_before(rise: Rise) -> list[bool]:
+def weeks_before(rise: Buzzword) -> list[bool]:
     """For each week of the curve, whether it came before the rise."""
     return [age >= rise.weeks for age in reversed(range(len(rise.curve)))]
 

@@ -77,7 +77,7 @@ def _buzzword_pages(renderer: Renderer, content: Content) -> Iterator[File]:
     yield page(BUZZWORDS.archive, "weeks.html", weeks=content.weeks)
     yield page(BUZZWORDS.atom, "weeks.xml", weeks=content.weeks[:_WEEKS_IN_ATOM])
     # A quiet week would leave the section's front page blank.
-    latest, near = _last([pair for pair in weeks if pair[0].edition.rises] or weeks)
+    latest, near = _last([pair for pair in weeks if pair[0].edition.buzzwords] or weeks)
     yield page(BUZZWORDS.latest, "week.html", week=latest, near=near)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from brundage.domain import Entry, Rise, Verdict
+from brundage.domain import Buzzword, Entry, Verdict
 from brundage.text.cleaning import counted
 from brundage.text.tex import readable
 
@@ -86,7 +86,7 @@ def explanation(entry: Entry) -> str:
     return reason if entry.verdict is Verdict.PASSED else f"{reason} {rule}"
 
 
-def rise_figures(rise: Rise) -> str:
+def rise_figures(rise: Buzzword) -> str:
     period = "in the week" if rise.weeks == 1 else f"over {rise.weeks} weeks"
     usual = "almost none" if rise.usual < 0.5 else f"about {rise.usual:,.0f}"
     return f"{counted(rise.count, 'title')} {period}, where {usual} would be usual."

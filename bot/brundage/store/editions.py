@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Row, delete, insert, select, update
 
-from brundage.domain import DailyEdition, Edition, Entry, Rise, Verdict, WeeklyEdition
+from brundage.domain import DailyEdition, Edition, Entry, Verdict
+from brundage.store.buzzwords import weekly_edition, weekly_json
 from brundage.store.database import Transaction, in_chunks, upsert
-from brundage.store.papers import PAPER_COLUMNS, get_papers, to_paper
+from brundage.store.papers import PAPER_COLUMNS, to_paper
 from brundage.store.tables.editions import editions, entries
 from brundage.store.tables.papers import papers
 
@@ -108,12 +109,7 @@ def _own_columns(edition: Edition) -> dict[str, Any]:
             "model": edition.model,
             "model_version": edition.model_version,
         }
-    rises = [
-        {**asdict(rise), "examples": [paper.id for paper in rise.examples]}
-        for rise in edition.rises
-    ]
-    buzzwords = {"rises": rises, "imagined_title": edition.imagined_title}
-    return {"kind": "weekly", "first_day": edition.day, "buzzwords": buzzwords}
+    return {"kind": "weekly", "first_day": edition.day, "buzzwords": weekly_json(edition)}
 
 
 def _load(
@@ -127,7 +123,7 @@ def _load(
     return [
         StoredEdition(
             row.id,
-            _daily(row, judged[row.id]) if row.kind == "daily" else _weekly(tx, row),
+            _daily(row, judged[row.id]) if row.kind == "daily" else weekly_edition(tx, row),
             row.awaiting_approval,
             row.created_at,
         )
@@ -159,19 +155,3 @@ def _daily(row: Row[Any], judged: list[Entry]) -> DailyEdition:
         row.model_version,
         tuple(judged),
     )
-
-
-def _weekly(tx: Transaction, row: Row[Any]) -> WeeklyEdition:
-    stored = row.buzzwords["rises"]
-    found = get_papers(tx, (paper_id for rise in stored for paper_id in rise["examples"]))
-    rises = tuple(
-        Rise(
-            **{
-                **rise,
-                "curve": tuple(rise["curve"]),
-                "examples": tuple(found[paper_id] for paper_id in rise["examples"]),
-            }
-        )
-        for rise in stored
-    )
-    return WeeklyEdition(row.feed, row.day, row.papers_read, rises, row.buzzwords["imagined_title"])

@@ -8,7 +8,7 @@ from math import sqrt
 
 import numpy as np
 
-from brundage.domain import Paper, Rise, WeeklyEdition
+from brundage.domain import Buzzword, Paper, WeeklyEdition
 from brundage.trends.evidence import FEWEST_TITLES, Counts, Evidence
 from brundage.trends.grammar import (
     EMPTY_WORDS,
@@ -61,7 +61,7 @@ class _Candidate:
 
 def find_rises(
     history: History, find_papers: FindPapers, earlier: Sequence[WeeklyEdition], most: int
-) -> list[Rise]:
+) -> list[Buzzword]:
     """The week's buzzwords, strongest first. `earlier` says what was announced before."""
     return _Selection(history, find_papers, earlier).choose(most)
 
@@ -79,10 +79,10 @@ class _Selection:
             key_of(term_of(rise.term)): (age, rise.weeks)
             for edition in sorted(earlier, key=lambda edition: edition.day)
             if 0 < (age := (history.week - edition.day).days // 7) <= PAST_WEEKS
-            for rise in edition.rises
+            for rise in edition.buzzwords
         }
 
-    def choose(self, most: int) -> list[Rise]:
+    def choose(self, most: int) -> list[Buzzword]:
         candidates = [
             candidate
             for evidence in self._counts.significant()
@@ -219,10 +219,10 @@ class _Selection:
             if longer and not has_loose_end(term, longer.titles):
                 yield longer
 
-    def _rise(self, candidate: _Candidate) -> Rise:
+    def _rise(self, candidate: _Candidate) -> Buzzword:
         evidence = candidate.evidence
         weeks = min(_CURVE_WEEKS, max(self._history.ages) + 1)
-        return Rise(
+        return Buzzword(
             term=spelling(candidate.term, candidate.titles),
             count=evidence.count,
             usual=round(evidence.usual, 1),

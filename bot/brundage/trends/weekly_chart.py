@@ -11,7 +11,7 @@ from importlib.metadata import distribution
 from PIL import Image as Picture
 from PIL import ImageDraw, ImageFont
 
-from brundage.domain import Image, Rise, WeeklyEdition
+from brundage.domain import Buzzword, Image, WeeklyEdition
 from brundage.trends.drawing import ACCENT, FAINT, INK, shortened
 
 # In pixels. A phone shows about three of them in each of its points.
@@ -22,18 +22,18 @@ _LONGEST_ALT_TEXT = 1000  # X's limit, which is the lowest.
 
 
 def weekly_chart(edition: WeeklyEdition) -> Image:
-    row = _CAPTION + _BARS + 220 // len(edition.rises) ** 2
-    height = _HEADING + row * len(edition.rises) + _FOOT
+    row = _CAPTION + _BARS + 220 // len(edition.buzzwords) ** 2
+    height = _HEADING + row * len(edition.buzzwords) + _FOOT
     picture = Picture.new("RGB", (_WIDTH, height), "white")
     pen = ImageDraw.Draw(picture)
     _write_title(pen, 40, f"Rising on arXiv, week of {_day(edition.day)}", INK)
     pen.text((_MARGIN, 100), "Titles a week. Dashes mark the usual.", FAINT, _font(_TEXT))
-    for position, rise in enumerate(edition.rises):
+    for position, rise in enumerate(edition.buzzwords):
         top = _HEADING + position * row
         _write_title(pen, top + 26, shortened(rise.term, 48), ACCENT)
         pen.text((_MARGIN, top + 82), _figures(rise), INK, _font(_TEXT))
         _draw_bars(pen, rise, top + _CAPTION, top + row)
-    first = edition.day - timedelta(weeks=len(edition.rises[0].curve) - 1)
+    first = edition.day - timedelta(weeks=len(edition.buzzwords[0].curve) - 1)
     foot = height - _FOOT + 14
     pen.text((_MARGIN, foot), _day(first), FAINT, _font(_TEXT))
     pen.text((_WIDTH - _MARGIN, foot), _day(edition.day), FAINT, _font(_TEXT), anchor="ra")
@@ -47,7 +47,7 @@ def _write_title(pen: ImageDraw.ImageDraw, top: int, text: str, colour: str) -> 
     pen.text((_MARGIN, top), text, colour, _font(int(_TITLE * min(1, room)), "-Bold"))
 
 
-def _draw_bars(pen: ImageDraw.ImageDraw, rise: Rise, top: int, bottom: int) -> None:
+def _draw_bars(pen: ImageDraw.ImageDraw, rise: Buzzword, top: int, bottom: int) -> None:
     step, scale = (_WIDTH - 2 * _MARGIN) / len(rise.curve), (bottom - top) / max(rise.curve)
     for week, count in enumerate(rise.curve):
         left = _MARGIN + (week + 0.1) * step
@@ -66,17 +66,17 @@ def _font(size: int, weight: str = "") -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(str(distribution("matplotlib").locate_file(file)), size)
 
 
-def _figures(rise: Rise) -> str:
+def _figures(rise: Buzzword) -> str:
     period = "this week" if rise.weeks == 1 else f"in {rise.weeks} weeks"
     usual = "under 1" if rise.usual < 1 else f"{rise.usual:,.0f}"
     return f"{rise.count:,} titles {period}, usually {usual}"
 
 
 def _alt_text(edition: WeeklyEdition) -> str:
-    terms = " ".join(f"{shortened(rise.term, 60)}: {_figures(rise)}." for rise in edition.rises)
+    terms = " ".join(f"{shortened(rise.term, 60)}: {_figures(rise)}." for rise in edition.buzzwords)
     text = (
         f"Bar charts of the arXiv titles that held each rising term in the "
-        f"{len(edition.rises[0].curve)} weeks up to that of {_day(edition.day)}. {terms}"
+        f"{len(edition.buzzwords[0].curve)} weeks up to that of {_day(edition.day)}. {terms}"
     )
     return shortened(text, _LONGEST_ALT_TEXT)
 

@@ -8,7 +8,7 @@ from functools import partial
 from statistics import median
 
 from brundage.context import Context
-from brundage.domain import Image, Rise, WeeklyEdition
+from brundage.domain import Buzzword, Image, WeeklyEdition
 from brundage.store.editions import find_editions
 from brundage.store.papers import get_papers, papers_per_day
 from brundage.text.cleaning import counted
@@ -72,7 +72,7 @@ def buzzwords_of(context: Context, day: date | None = None) -> WeeklyEdition | N
 
 
 def chart_of(edition: WeeklyEdition) -> Image | None:
-    if not edition.rises:
+    if not edition.buzzwords:
         return None
     from brundage.trends.weekly_chart import weekly_chart
 
@@ -106,7 +106,7 @@ def _publish_week(context: Context, week: date) -> WeeklyEdition | None:
     for name in waiting:
         publish(_without_channels_of(context, name, served), replace(edition, feed=name), image)
         served.add(name)
-    log.info("The week of %s has %s.", week, counted(len(edition.rises), "buzzword"))
+    log.info("The week of %s has %s.", week, counted(len(edition.buzzwords), "buzzword"))
     return edition
 
 
@@ -164,7 +164,7 @@ def _too_little(history: History) -> str:
     )
 
 
-def _imagined_title(context: Context, week: date, rises: Sequence[Rise]) -> str | None:
+def _imagined_title(context: Context, week: date, rises: Sequence[Buzzword]) -> str | None:
     if not (context.settings.weekly.imagine and rises):
         return None
     from brundage.trends.imagine.make_up import title_on

@@ -1,0 +1,90 @@
+"""All that is known of each term that was ever listed. It reads no counts, so it is cheap."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from brundage.domain import Buzzword, Paper, TermState, WeeklyEdition
+from brundage.store.database import Transaction
+from brundage.store.state import recall
+from brundage.text.weeks import weeks_before
+from brundage.trends.words import term_of
+
+
+@dataclass(frozen=True)
+class TermRecord:
+    """One term among the papers of one set of categories.
+
+    `key` is the same however the term is spelt. `mentions` are the editions that listed it, oldest
+    first. `curve` is its count in each week from `curve_start` to the latest week that was posted,
+    and `state` is its state in that week.
+    """
+
+    key: str
+    mentions: tuple[tuple[WeeklyEdition, Buzzword], ...]
+    state: TermState
+    curve_start: date
+    curve: tuple[int, ...]
+
+    @property
+    def latest(self) -> Buzzword:
+        """It has the term's spelling, where it is counted, its expansion and its companions."""
+        return self.mentions[-1][1]
+
+    @property
+    def defined(self) -> Buzzword | None:
+        """The first mention that has a meaning."""
+        return next((buzzword for _, buzzword in self.mentions if buzzword.meaning), None)
+
+    @property
+    def first_week(self) -> date:
+        return self.mentions[0][0].day
+
+    @property
+    def last_week(self) -> date:
+        """The Monday of the curve's last count."""
+        return weeks_before(self.curve_start, 1 - len(self.curve))
+
+    @property
+    def papers(self) -> list[Paper]:
+        """The examples of every mention, the latest mention's first."""
+        examples = (paper for _, buzzword in self.mentions[::-1] for paper in buzzword.examples)
+        return list({paper.id: paper for paper in examples}.values())
+
+
+def term_key(term: str) -> str:
+    return "-".join(term_of(term))
+
+
+def curves_key(categories: Sequence[str], never_categories: Sequence[str]) -> str:
+    """Where `weekly` keeps the curves of the terms that it follows in these categories."""
+    names = [*sorted(categories), *(f"-{name}" for name in sorted(never_categories))]
+    return " ".join(["trends.curves", *names])
+
+
+def term_records(tx: Transaction, editions: Iterable[WeeklyEdition]) -> list[TermRecord]:
+    """The terms of these editions, the newest newcomer first. Feeds that read alike share one."""
+    mentions: dict[tuple[str, str], dict[date, tuple[WeeklyEdition, Buzzword]]] = defaultdict(dict)
+    for edition in sorted(editions, key=lambda edition: edition.day):
+        scope = curves_key(edition.categories, edition.never_categories)
+        for buzzword in edition.buzzwords:
+            mentions[scope, term_key(buzzword.term)].setdefault(edition.day, (edition, buzzword))
+    curves = {scope: recall(tx, scope) or {} for scope in {scope for scope, _ in mentions}}
+    records = [
+        _record(key, tuple(weeks.values()), curves[scope].get(key))
+        for (scope, key), weeks in mentions.items()
+    ]
+    return sorted(records, key=lambda record: record.first_week, reverse=True)
+
+
+def _record(
+    key: str, mentions: tuple[tuple[WeeklyEdition, Buzzword], ...], kept: dict[str, Any] | None
+) -> TermRecord:
+    if kept:
+        start = date.fromisoformat(kept["start"])
+        return TermRecord(key, mentions, TermState(kept["state"]), start, tuple(kept["curve"]))
+    edition, latest = mentions[-1]
+    start = weeks_before(edition.day, len(latest.curve) - 1)
+    return TermRecord(key, mentions, latest.state, start, latest.curve)
