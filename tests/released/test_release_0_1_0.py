@@ -59,9 +59,12 @@ def with_fields_of(stored, found):
     return [{name: each[name] for name in stored[0]} for each in found]
 
 
-def without_random_ids(posts):
-    """The Postgres database was written by a run of its own."""
-    return [post if post["channel"] == "fedi" else post | {"remote_id": None} for post in posts]
+def without_own_ids(posts):
+    """Postgres, written by a run of its own, numbers posts otherwise, and mail ids are random."""
+    return [
+        post | {"id": None, "remote_id": post["channel"] == "fedi" and post["remote_id"]}
+        for post in posts
+    ]
 
 
 def assert_everything_is_there(bot):
@@ -69,7 +72,7 @@ def assert_everything_is_there(bot):
     assert with_fields_of(FACTS["picks"], picks) == FACTS["picks"]
     posts = bot.run("outbox", "list", "--all", "--json").objects
     posts = with_fields_of(FACTS["posts"], posts)
-    assert without_random_ids(posts) == without_random_ids(FACTS["posts"])
+    assert without_own_ids(posts) == without_own_ids(FACTS["posts"])
     with bot.context() as context, context.db.read() as tx:
         editions = sorted(find_editions(tx), key=lambda stored: stored.id)
     assert [(each.id, each.edition.feed, str(each.edition.day)) for each in editions] == [
