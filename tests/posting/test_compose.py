@@ -9,9 +9,11 @@ import regex
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from brundage.clock import Clock
 from brundage.config.settings import Settings
+from brundage.context import Context
+from brundage.posting.accounts import open_channel
 from brundage.posting.compose import compose
-from brundage.posting.formats import format_for
 from brundage.text.lengths import x_length
 from tests.support.editions import DAY, daily_edition, weekly_edition
 from tests.support.fake_x import FakeX, extract_urls, parse_tweet
@@ -39,8 +41,12 @@ TRAPS = [
 hostile = st.lists(st.sampled_from(TRAPS) | st.text(max_size=4), max_size=25).map("".join)
 
 
+def format_of(settings, channel):
+    return open_channel(Context(settings, None, Clock(), None), channel).format()
+
+
 def texts(edition, channel="console", settings=SETTINGS):
-    form = format_for(settings.all_channels[channel])
+    form = format_of(settings, channel)
     return [message.text for message in compose(edition, settings, channel, form)]
 
 

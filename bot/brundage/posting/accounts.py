@@ -3,50 +3,39 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import datetime
+from importlib import import_module
 from typing import Any
 
 from pydantic import SecretStr
 
 from brundage.config.channels import (
-    BlueskySettings,
-    ConsoleSettings,
-    EmailSettings,
-    MastodonSettings,
     XSettings,
 )
 from brundage.config.settings import Settings
 from brundage.context import Context
 from brundage.posting.channels.base import Channel, Paused
-from brundage.posting.channels.console import Console
 from brundage.store.channels import book, load_login, save_login, spenders, spent
 from brundage.store.database import Transaction, lock_until_commit
 
 
 def open_channel(context: Context, name: str) -> Channel:
-    """A network's library is imported only when that network is used."""
-    match settings := context.settings.all_channels[name]:
-        case ConsoleSettings():
-            return Console(context.console)
-        case MastodonSettings():
-            from brundage.posting.channels.mastodon import MastodonChannel
+    """A network's module, and so its library, is imported only when that network is used."""
+    settings = context.settings.all_channels[name]
+    module = import_module(f"brundage.posting.channels.{settings.kind}")
+    channel: Channel = module.CHANNEL(settings, _Resources(context, name))
+    return channel
 
-            return MastodonChannel(settings, context.clock)
-        case XSettings():
-            from brundage.posting.channels.x import XChannel
 
-            logins = StoredLogins.of(context, name, settings.url, settings.access_token)
-            budget = MonthlyBudget(context, name, settings.monthly_cap)
-            return XChannel(settings, context.clock, logins, budget)
-        case BlueskySettings():
-            from brundage.posting.channels.bluesky import BlueskyChannel
+class _Resources:
+    def __init__(self, context: Context, channel: str) -> None:
+        self._context, self._channel = context, channel
+        self.clock, self.console = context.clock, context.console
 
-            account = f"{settings.url} {settings.handle}"
-            logins = StoredLogins.of(context, name, account, settings.password)
-            return BlueskyChannel(settings, context.clock, logins)
-        case EmailSettings():
-            from brundage.posting.channels.email import EmailChannel
+    def logins(self, account: str, secret: SecretStr) -> "StoredLogins":
+        return StoredLogins.of(self._context, self._channel, account, secret)
 
-            return EmailChannel(settings, context.clock)
+    def budget(self, monthly_cap: float) -> "MonthlyBudget":
+        return MonthlyBudget(self._context, self._channel, monthly_cap)
 
 
 @dataclass(frozen=True)

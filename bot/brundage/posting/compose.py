@@ -6,7 +6,7 @@ from brundage.config.settings import Settings
 from brundage.config.templates import Templates
 from brundage.domain import DailyEdition, Edition, Entry, Paper, WeeklyEdition
 from brundage.posting.compose_weekly import weekly_messages
-from brundage.posting.formats import Format
+from brundage.posting.format import Format
 from brundage.posting.messages import (
     Message,
     clipped,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from brundage.config.templates import Templates
 from brundage.domain import Buzzword, WeeklyEdition
-from brundage.posting.formats import Format
+from brundage.posting.format import Format
 from brundage.posting.messages import (
     Message,
     clipped,

@@ -5,7 +5,7 @@ worker that has died, and its outcome is unknown.
 """
 
 import logging
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -25,9 +25,10 @@ from brundage.posting.channels.base import (
     TryLater,
 )
 from brundage.posting.compose import compose
-from brundage.posting.formats import Format
+from brundage.posting.format import Format
 from brundage.posting.messages import Message
 from brundage.posting.read_back import CannotTell, ReadBack
+from brundage.posting.report import DeliveryProblem, DeliveryReport
 from brundage.store.editions import StoredEdition, get_edition
 from brundage.store.outbox import (
     OPEN,
@@ -41,12 +42,6 @@ from brundage.store.outbox import (
 from brundage.text.cleaning import counted
 
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class DeliveryReport:
-    sent: int = 0
-    problems: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -80,7 +75,9 @@ class Courier:
         """Goes on until the thread is done or a post is held. A `ChannelError` ends the pass."""
         self._stop_if_asked()
         thread = self._load(edition_id)
-        if not all(post.checked for post in thread.open_posts) and not self._check(thread):
+        if not all(post.checked for post in thread.open_posts) and not self._skip_what_is_out(
+            thread
+        ):
             return
         while waiting := thread.open_posts:
             self._stop_if_asked()
@@ -98,7 +95,7 @@ class Courier:
             raise Paused("its kind changed while posts were waiting; drop them from the outbox")
         return _Thread(stored, image, posts, messages)
 
-    def _check(self, thread: _Thread) -> bool:
+    def _skip_what_is_out(self, thread: _Thread) -> bool:
         """Search the account for posts of this thread that the database does not know."""
         known = {post.position: post.remote_id for post in thread.posts if post.remote_id}
         try:
@@ -133,7 +130,7 @@ class Courier:
         if self.context.settings.outbox.expiry(post.due_at) < self.context.clock.now():
             return False
         if (paper := thread.messages[post.position].paper) and paper.withdrawn:
-            self._set(thread, post, state=State.SKIPPED, detail="the paper was withdrawn")
+            self._update(thread, post, state=State.SKIPPED, detail="the paper was withdrawn")
             return True
         return self._attempt(thread, post)
 
@@ -142,16 +139,16 @@ class Courier:
         try:
             remote_id = self.channel.send(self._outgoing(thread, post))
         except OutcomeUnknown as error:
-            return self._resolve(thread, post, error, first_attempt=not before.key)
+            return self._look_up_unknown(thread, post, error, first_attempt=not before.key)
         except ParentGone:
-            self._set(thread, thread.public_posts[-1], remote_id=None, detail="deleted since")
-            self._set(thread, post, state=State.PENDING, key=before.key)
+            self._update(thread, thread.public_posts[-1], remote_id=None, detail="deleted since")
+            self._update(thread, post, state=State.PENDING, key=before.key)
         except Rejected as error:
             self._reject(thread, post, error, key=before.key)
         except TryLater as error:
             state = State.UNKNOWN if before.key else State.PENDING
             state = State.RELEASED if before.state is State.RELEASED else state
-            self._set(thread, post, state=state, key=before.key, detail=str(error))
+            self._update(thread, post, state=state, key=before.key, detail=str(error))
             raise
         else:
             self._sent(thread, post, remote_id)
@@ -181,10 +178,10 @@ class Courier:
             root_id=above[0].remote_id if above else None,
         )
 
-    def _resolve(
+    def _look_up_unknown(
         self, thread: _Thread, post: Post, error: OutcomeUnknown, first_attempt: bool
     ) -> bool:
-        post = self._set(thread, post, state=State.UNKNOWN, detail=str(error))
+        post = self._update(thread, post, state=State.UNKNOWN, detail=str(error))
         try:
             if self._found(thread, post):
                 return True
@@ -208,7 +205,7 @@ class Courier:
     def _cannot_tell(self, thread: _Thread, post: Post, error: ChannelError) -> bool:
         if isinstance(error, RateLimited | Paused):
             if post.state is State.SENDING:
-                self._set(thread, post, state=State.UNKNOWN)
+                self._update(thread, post, state=State.UNKNOWN)
             raise error
         self._hold(thread, post, f"it may have gone out, and {error}")
         if isinstance(error, TryLater):
@@ -217,18 +214,20 @@ class Courier:
 
     def _sent(self, thread: _Thread, post: Post, remote_id: str) -> None:
         now = self.context.clock.now()
-        self._set(thread, post, state=State.SENT, remote_id=remote_id, sent_at=now, detail="")
+        self._update(thread, post, state=State.SENT, remote_id=remote_id, sent_at=now, detail="")
         self.report.sent += 1
 
     def _reject(self, thread: _Thread, post: Post, error: ChannelError, key: str | None) -> None:
-        self._set(thread, post, state=State.REJECTED, detail=str(error), key=key)
-        self.report.problems.append(f"post {post.id} was rejected: {error}.")
+        self._update(thread, post, state=State.REJECTED, detail=str(error), key=key)
+        self.report.problems.append(
+            DeliveryProblem(self.name, f"post {post.id} was rejected: {error}.")
+        )
 
     def _hold(self, thread: _Thread, post: Post, why: str) -> None:
         if (post.state, post.detail) != (State.HELD, why):
-            self._set(thread, post, state=State.HELD, detail=why)
+            self._update(thread, post, state=State.HELD, detail=why)
 
-    def _set(self, thread: _Thread, post: Post, **values: Any) -> Post:
+    def _update(self, thread: _Thread, post: Post, **values: Any) -> Post:
         with self.context.db.write() as tx:
             thread.posts[post.position] = change(tx, post, **values)
         return thread.posts[post.position]

@@ -16,7 +16,8 @@ from brundage.posting.channels.base import (
     RateLimited,
     RepliesRefused,
 )
-from brundage.posting.courier import Courier, DeliveryReport
+from brundage.posting.courier import Courier
+from brundage.posting.report import DeliveryProblem, DeliveryReport
 from brundage.store.channels import channel_state, save_channel_state
 from brundage.store.outbox import (
     OPEN,
@@ -30,13 +31,11 @@ from brundage.store.outbox import (
 )
 from brundage.text.cleaning import counted
 
-__all__ = ["DeliveryReport", "channel_lock", "deliver"]
-
 log = logging.getLogger(__name__)
 
 # After a request to stop, a post in flight has this long. Later it is left for the next start.
 _GRACE_SECONDS = 6
-_GLANCE_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 _HEAD_START_SECONDS = 3
 
 
@@ -49,13 +48,13 @@ def deliver(context: Context) -> DeliveryReport:
     with context.db.read() as tx:
         names = channels_with_work(tx)
     passes = [_Pass(context, name) for name in names]
-    followers = [each for each in passes if each.needs_witnesses()]
-    leaders = [each for each in passes if each not in followers]
-    for each in leaders:
+    last = [each for each in passes if each.must_go_last()]
+    first = [each for each in passes if each not in last]
+    for each in first:
         each.start()
-    if followers:
-        _join(leaders, _HEAD_START_SECONDS)
-    for each in followers:
+    if last:
+        _join(first, _HEAD_START_SECONDS)
+    for each in last:
         each.start()
     _wait_for(passes, context.clock.stopping)
     for each in passes:
@@ -63,18 +62,14 @@ def deliver(context: Context) -> DeliveryReport:
             raise each.crash
     return DeliveryReport(
         sum(each.report.sent for each in passes),
-        [
-            f"Channel {each.channel_name}: {text}"
-            for each in passes
-            for text in each.report.problems
-        ],
+        [problem for each in passes for problem in each.report.problems],
     )
 
 
 def _wait_for(passes: list["_Pass"], stopping: threading.Event) -> None:
     for each in passes:
         while each.is_alive() and not stopping.is_set():
-            each.join(_GLANCE_SECONDS)
+            each.join(_POLL_SECONDS)
     _join(passes, _GRACE_SECONDS)
 
 
@@ -96,8 +91,11 @@ class _Pass(threading.Thread):
         configured = name in context.settings.all_channels
         self.channel = open_channel(context, name) if configured else None
 
-    def needs_witnesses(self) -> bool:
-        """Before its first mail, a database lets other channels find what is out already."""
+    def must_go_last(self) -> bool:
+        """A new database may replace a lost one, and a mailbox cannot say what it has had.
+
+        So the first mail waits until the other channels have looked for its edition.
+        """
         if not self.channel or self.channel.keeps_history:
             return False
         with self.context.db.read() as tx:
@@ -134,7 +132,7 @@ class _Pass(threading.Thread):
         with self.context.db.read() as tx:
             before = channel_state(tx, self.channel_name)
         if before.waiting_until and before.waiting_until > now:
-            self.report.problems.append(f"{before.trouble}. Its posts go out after that.")
+            self._report(f"{before.trouble}. Its posts go out after that.")
             return
         courier = Courier(self.context, self.channel_name, channel, self.report)
         error = self._threads(courier)
@@ -149,7 +147,7 @@ class _Pass(threading.Thread):
                 save_channel_state(tx, state)
         if error:
             pause = "paused: " if state.paused else ""
-            self.report.problems.append(f"{pause}{error}. Its posts wait for the next run.")
+            self._report(f"{pause}{error}. Its posts wait for the next run.")
 
     def _threads(self, courier: Courier) -> BrundageError | None:
         """Oldest first, including any that are queued meanwhile. Returns what stopped them."""
@@ -183,7 +181,7 @@ class _Pass(threading.Thread):
             with suppress(PostChanged), self.context.db.write() as tx:
                 change(tx, post, state=State.EXPIRED, detail=detail)
         if stale:
-            self.report.problems.append(
+            self._report(
                 f"{counted(len(stale), 'post')} expired after {hours:g} hours in the outbox. "
                 "See `brundage outbox list`."
             )
@@ -195,8 +193,11 @@ class _Pass(threading.Thread):
                 which = str(post.id)
                 if not post.checked:
                     which = f"--edition {post.edition_id} --channel {post.channel}"
-                self.report.problems.append(
+                self._report(
                     f"post {post.id} is held: {post.detail}. If it did not go out, "
                     f"run `brundage outbox retry {post.id}`; if it did, "
                     f"`brundage outbox drop {which}`."
                 )
+
+    def _report(self, cause: str) -> None:
+        self.report.problems.append(DeliveryProblem(self.channel_name, cause))

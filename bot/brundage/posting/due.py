@@ -22,11 +22,11 @@ def posts_are_due(context: Context, last_pass: datetime | None = None) -> bool:
             can_send = name in context.settings.all_channels and not state.paused
             waiting = find_posts(tx, channel=name, states=OPEN)
             # A post that was held during an outage is settled as soon as the outage ends.
-            if stuck_too or (can_send and (state.trouble or _any_free(waiting))):
+            if stuck_too or (can_send and (state.trouble or _any_thread_unheld(waiting))):
                 return True
     return False
 
 
-def _any_free(waiting: list[Post]) -> bool:
+def _any_thread_unheld(waiting: list[Post]) -> bool:
     held = {post.edition_id for post in waiting if post.state is State.HELD}
     return any(post.edition_id not in held for post in waiting)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from brundage.domain import Paper
-from brundage.posting.formats import Format
+from brundage.posting.format import Format
 from brundage.posting.shorten import Draft, fit, shorten
 from brundage.text.lengths import LINK
 

@@ -72,7 +72,7 @@ def retry(context: Context, choice: Choice) -> int:
             change(tx, post, **values)
         for post in posts:
             if post.state is State.HELD and not post.checked:
-                _vouch_for_thread(tx, post)
+                _mark_thread_checked(tx, post)
     return len(posts)
 
 
@@ -88,7 +88,7 @@ def drop(context: Context, choice: Choice) -> int:
     return len(posts)
 
 
-def _vouch_for_thread(tx: Transaction, held: Post) -> None:
+def _mark_thread_checked(tx: Transaction, held: Post) -> None:
     """The whole thread was in doubt, and the operator says that it never went out."""
     for post in find_posts(tx, edition_id=held.edition_id, channel=held.channel, states=OPEN):
         if not post.checked:
@@ -151,7 +151,7 @@ def _chosen(context: Context, choice: Choice, usual: Collection[State]) -> list[
 def _check_names(
     context: Context, tx: Transaction, channel: str | None, edition_id: int | None = None
 ) -> None:
-    """A slip of the pen must not read as an empty outbox."""
+    """A mistyped name is an error, and not an empty outbox."""
     is_configured = channel is None or channel in context.settings.all_channels
     if not (is_configured or find_posts(tx, channel=channel, limit=1)):
         raise InputError(f"No channel is named {channel}.")

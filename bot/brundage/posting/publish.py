@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from brundage.config.feeds import CONSOLE
 from brundage.context import Context
 from brundage.domain import DailyEdition, Edition, Image
+from brundage.posting.accounts import open_channel
 from brundage.posting.channels.base import Outgoing
-from brundage.posting.channels.console import Console
 from brundage.posting.compose import compose
-from brundage.posting.formats import format_for
 from brundage.posting.messages import Message
 from brundage.store.database import Transaction
 from brundage.store.editions import add_edition, find_editions
@@ -21,18 +20,27 @@ log = logging.getLogger(__name__)
 _NO_CHANNEL = "no channel"
 
 
-def publish(context: Context, edition: Edition, image: Image | None = None) -> bool:
-    """Store the edition and its posts together. False if the feed already has this edition."""
+def publish(
+    context: Context,
+    edition: Edition,
+    image: Image | None = None,
+    channels: Sequence[str] | None = None,
+) -> bool:
+    """Store the edition and its posts together. False if the feed already has this edition.
+
+    The posts go to `channels`, or else to all of the feed's.
+    """
     feed = context.settings.feeds[edition.feed]
+    channels = feed.channels if channels is None else channels
     with context.db.write() as tx:
-        review = feed.review and _has_news(tx, edition, feed.channels)
+        review = feed.review and _needs_review(tx, edition, channels)
         edition_id = add_edition(tx, edition, context.clock.now(), awaiting_approval=review)
         if edition_id is None:
             return False
         if image:
             add_image(tx, edition_id, image)
         state = State.REVIEW if review else State.PENDING
-        queue_posts(context, tx, edition_id, edition, feed.channels, state)
+        queue_posts(context, tx, edition_id, edition, channels, state)
     if review:
         log.info(
             "Edition %d is held for approval: see `brundage outbox list`, then run "
@@ -61,7 +69,7 @@ def queue_posts(
 
 def preview(context: Context, edition: Edition, image: Image | None = None) -> None:
     """Print the thread as the feed's first channel would get it, and change nothing."""
-    feed, console = context.settings.feeds.get(edition.feed), Console(context.console)
+    feed, console = context.settings.feeds.get(edition.feed), open_channel(context, CONSOLE)
     messages = _thread(context, edition, feed.channels[0] if feed and feed.channels else CONSOLE)
     for opening in messages[:1]:
         console.send(Outgoing(opening, "opening", image))
@@ -70,11 +78,10 @@ def preview(context: Context, edition: Edition, image: Image | None = None) -> N
 
 
 def _thread(context: Context, edition: Edition, channel: str) -> list[Message]:
-    settings = context.settings
-    return compose(edition, settings, channel, format_for(settings.all_channels[channel]))
+    return compose(edition, context.settings, channel, open_channel(context, channel).format())
 
 
-def _has_news(tx: Transaction, edition: Edition, channels: Sequence[str]) -> bool:
+def _needs_review(tx: Transaction, edition: Edition, channels: Sequence[str]) -> bool:
     """Feeds share a week's buzzwords: a copy with no channels waits with one that is held."""
     if isinstance(edition, DailyEdition):
         return bool(edition.chosen)

@@ -39,7 +39,7 @@ class ReadBack:
         """The id of a post whose outcome was unknown, if it did go out."""
         if self.channel.finds_by_key:
             return self.channel.find(post.key)
-        seen = self._strangers(stored.created_at, follows_id)
+        seen = self._unrecorded_posts(stored.created_at, follows_id)
         found = find_sent(post.message, post.parent_id, seen)
         return found.id if found else None
 
@@ -49,8 +49,8 @@ class ReadBack:
         """What the account has of a thread that this database has yet to send.
 
         A new or restored database may be behind the account. Then the search goes back to when the
-        thread could first have gone out, and it must succeed. Otherwise it is a glance at what came
-        after our last post, which catches a database that was rolled back by other means.
+        thread could first have gone out, and it must succeed. Otherwise only what came after our
+        last post is read, which catches a database that was rolled back by other means.
         """
         now, earliest = self.context.clock.now(), _earliest(stored)
         with self.context.db.read() as tx:
@@ -59,14 +59,14 @@ class ReadBack:
         after_restore = restored is not None and earliest <= restored
         in_doubt = after_restore or state.known_since is None or earliest < state.known_since
         try:
-            seen = self._strangers(earliest, None if in_doubt else newest)
+            seen = self._unrecorded_posts(earliest, None if in_doubt else newest)
         except (RateLimited, Paused):
             raise
         except ChannelError as error:
             if isinstance(error, Unreadable) and after_restore:
                 raise CannotTell(f"it may have gone out before the restore, and {error}") from None
             if in_doubt:
-                self._insist(stored, error, is_first=newest is None)
+                self._require_no_doubt(stored, error, is_first=newest is None)
             return Recognised(known, set())
         found = recognise(messages, known, seen)
         was_behind = found.out != known or bool(found.covered - known.keys())
@@ -79,7 +79,7 @@ class ReadBack:
                 save_channel_state(tx, replace(state, known_since=since))
         return found
 
-    def _insist(self, stored: StoredEdition, error: ChannelError, is_first: bool) -> None:
+    def _require_no_doubt(self, stored: StoredEdition, error: ChannelError, is_first: bool) -> None:
         """Raise unless a thread in doubt may go out although the account could not be read."""
         if not self.channel.keeps_history:
             # Only another channel can tell a lost database from a first run.
@@ -94,7 +94,7 @@ class ReadBack:
         if may_be_out:
             raise CannotTell(f"it may have gone out from an earlier database, and {error}")
 
-    def _strangers(self, since: datetime, after_id: str | None) -> list[Seen]:
+    def _unrecorded_posts(self, since: datetime, after_id: str | None) -> list[Seen]:
         """The account's posts that the outbox has no record of, oldest first."""
         seen = list(islice(self.channel.history(since - _MARGIN, after_id), MOST_POSTS_READ))
         if not seen:

@@ -45,14 +45,14 @@ def recognise(
     everything = set(range(len(messages)))
     for start in [known] if known else _openings(messages[0], seen):
         replies = _replies_under(start[max(start)], seen)
-        out = start | _placed(messages, replies, after=max(start))
+        out = start | _positions_of(messages, replies, after=max(start))
         if len(out) - len(start) == len(replies):
-            return Recognised(out, set(range(max(out))) | _elsewhere(messages, seen))
+            return Recognised(out, set(range(max(out))) | _posted_elsewhere(messages, seen))
         if known:
-            return Recognised(out, _elsewhere(messages, seen))
+            return Recognised(out, _posted_elsewhere(messages, seen))
         if len(out) > len(start):
             return Recognised(out, everything)
-    covered = _elsewhere(messages, seen)
+    covered = _posted_elsewhere(messages, seen)
     return Recognised({}, everything if covered and covered == everything - {0} else covered)
 
 
@@ -69,16 +69,16 @@ def _replies_under(post_id: str, seen: Sequence[Seen]) -> list[Seen]:
     return replies
 
 
-def _placed(messages: Sequence[Message], replies: list[Seen], after: int) -> dict[int, str]:
-    placed: dict[int, str] = {}
+def _positions_of(messages: Sequence[Message], replies: list[Seen], after: int) -> dict[int, str]:
+    ids: dict[int, str] = {}
     for position in range(after + 1, len(messages)):
-        free = [post for post in replies if post.id not in placed.values()]
+        free = [post for post in replies if post.id not in ids.values()]
         if found := _matches(messages[position], free):
-            placed[position] = found[0].id
-    return placed
+            ids[position] = found[0].id
+    return ids
 
 
-def _elsewhere(messages: Sequence[Message], seen: Sequence[Seen]) -> set[int]:
+def _posted_elsewhere(messages: Sequence[Message], seen: Sequence[Seen]) -> set[int]:
     """A paper counts under any wording; a buzzword, which may rise again, only word for word."""
     wordings = {_wording(post.text) for post in seen}
     return {

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from brundage.config.templates import placeholders
-from brundage.posting.formats import Format
+from brundage.posting.format import Format
 from brundage.text.lengths import graphemes
 
 Fields = Mapping[str, str]

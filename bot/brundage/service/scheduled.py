@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from pathlib import Path
 
@@ -86,7 +86,7 @@ def _daily(context: Context) -> Outcome:
     for failure in failures:
         if isinstance(failure, ArxivError):
             return Outcome(failure.outcome, str(failure))
-    return _delivered([str(failure) for failure in failures])
+    return _delivered(failures)
 
 
 def _weekly(context: Context) -> Outcome:
@@ -102,7 +102,7 @@ def _deliver(context: Context) -> Outcome:
     return _delivered(deliver(context).problems)
 
 
-def _delivered(problems: list[str]) -> Outcome:
+def _delivered(problems: Sequence[BrundageError]) -> Outcome:
     """A channel's trouble is the outbox's to retry, and no reason to run the job again."""
     for problem in problems:
         log.warning("%s", problem)

@@ -74,7 +74,7 @@ def run_daily(
             if _issue(context, edition, dry_run, was_due=day is None):
                 report.editions.append(edition)
     if not dry_run:
-        report.failures += map(BrundageError, deliver(context).problems)
+        report.failures += deliver(context).problems
     if polling:
         refresh_term_counts(context)
     return report

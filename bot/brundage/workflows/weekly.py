@@ -104,7 +104,9 @@ def _publish_week(context: Context, week: date) -> WeeklyEdition | None:
         return edition
     image = chart_of(edition)
     for name in waiting:
-        publish(_without_channels_of(context, name, served), replace(edition, feed=name), image)
+        publish(
+            context, replace(edition, feed=name), image, _unserved_channels(context, name, served)
+        )
         served.add(name)
     log.info("The week of %s has %s.", week, counted(len(edition.buzzwords), "buzzword"))
     return edition
@@ -114,13 +116,11 @@ def _weekly_feeds(context: Context) -> list[str]:
     return [name for name, feed in context.settings.feeds.items() if feed.posts_weekly]
 
 
-def _without_channels_of(context: Context, name: str, served: set[str]) -> Context:
+def _unserved_channels(context: Context, name: str, served: set[str]) -> list[str]:
     """Every feed has the same buzzwords, so a channel that several share gets them once."""
     feeds = context.settings.feeds
     taken = {channel for other in served & feeds.keys() for channel in feeds[other].channels}
-    channels = tuple(channel for channel in feeds[name].channels if channel not in taken)
-    feeds = {**feeds, name: feeds[name].model_copy(update={"channels": channels})}
-    return replace(context, settings=context.settings.model_copy(update={"feeds": feeds}))
+    return [channel for channel in feeds[name].channels if channel not in taken]
 
 
 def _editions(context: Context, first: date, last: date) -> list[WeeklyEdition]:

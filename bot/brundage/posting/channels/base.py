@@ -5,12 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol
+from typing import Any, Protocol, TextIO
 
+from pydantic import SecretStr
+
+from brundage.clock import Clock
 from brundage.domain import Image
 from brundage.errors import BrundageError
 from brundage.logs import redact
-from brundage.posting.formats import Format
+from brundage.posting.format import Format
 from brundage.posting.messages import Message
 from brundage.posting.recognise import Seen
 from brundage.text.cleaning import one_line
@@ -94,8 +97,25 @@ class Budget(Protocol):
         """Book what was spent already, whatever the cap."""
 
 
+class Resources(Protocol):
+    """What the application lends a channel."""
+
+    @property
+    def clock(self) -> Clock: ...
+
+    @property
+    def console(self) -> TextIO: ...
+
+    def logins(self, account: str, secret: SecretStr) -> Logins: ...
+
+    def budget(self, monthly_cap: float) -> Budget: ...
+
+
 class Channel(ABC):
-    """Making one reaches no server. Each method raises only `ChannelError`s."""
+    """Made from its settings and `Resources`, which reaches no server.
+
+    Each method raises only `ChannelError`s.
+    """
 
     # Whether `history` can ever work.
     keeps_history = True
@@ -107,8 +127,12 @@ class Channel(ABC):
         """Try the credentials without posting, and say whose they are."""
 
     @abstractmethod
+    def format(self) -> Format:
+        """What the channel takes, as far as is known without asking its server."""
+
     def connect(self) -> Format:
         """Get ready to send, and say what the server takes."""
+        return self.format()
 
     @abstractmethod
     def send(self, post: Outgoing) -> str:

@@ -14,7 +14,6 @@ from atproto_client import Client, Session, SessionEvent, models
 from atproto_client.request import Request
 from atproto_core.exceptions import AtProtocolError
 
-from brundage.clock import Clock
 from brundage.config.channels import BlueskySettings
 from brundage.domain import Image
 from brundage.logs import keep_secret
@@ -22,16 +21,17 @@ from brundage.posting.channels.base import (
     MALFORMED,
     Channel,
     ChannelError,
-    Logins,
     Outgoing,
     Paused,
     Rejected,
+    Resources,
     Unreadable,
 )
 from brundage.posting.channels.http import Failure, classify
-from brundage.posting.formats import Format, format_for
+from brundage.posting.format import Format
 from brundage.posting.messages import LINK_OR_TAG, Message
 from brundage.posting.recognise import Seen
+from brundage.text import lengths
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +39,8 @@ _POSTS = "app.bsky.feed.post"
 _REMEDY = "check the handle, and set a new app password (Settings, Privacy and security)"
 _ACCOUNT_TROUBLE = ("expiredtoken", "invalidtoken", "takedown", "takendown", "deactivated")
 _TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
+_TID_RANDOM_BITS = 10
+_PNG_WIDTH, _PNG_HEIGHT = slice(16, 20), slice(20, 24)
 _LARGEST_IMAGE = 1_000_000  # Older servers' limit, which they enforce at posting, not at upload.
 _PAGE = 50
 # Servers allow few logins a day, and a wrong password must not use them up.
@@ -49,8 +51,9 @@ _AFTER_REFUSALS = timedelta(minutes=30)
 class BlueskyChannel(Channel):
     finds_by_key = True
 
-    def __init__(self, settings: BlueskySettings, clock: Clock, logins: Logins) -> None:
-        self.settings, self.clock, self.logins = settings, clock, logins
+    def __init__(self, settings: BlueskySettings, resources: Resources) -> None:
+        self.settings, self.clock = settings, resources.clock
+        self.logins = resources.logins(f"{settings.url} {settings.handle}", settings.password)
         self.did = ""
         self._last_microsecond = 0
 
@@ -58,11 +61,15 @@ class BlueskyChannel(Channel):
         self.connect()
         return f"@{self.settings.handle} ({self.did})"
 
+    def format(self) -> Format:
+        # Nothing is live there without a facet, so text needs no disarming.
+        return Format(_fits, threaded=self.settings.layout == "thread")
+
     def connect(self) -> Format:
         login = self.logins.load()
         if not ("session" in login and self._resume(login["session"])):
             self._log_in(login)
-        return format_for(self.settings)
+        return self.format()
 
     def send(self, post: Outgoing) -> str:
         record = models.AppBskyFeedPost.Record(
@@ -74,7 +81,7 @@ class BlueskyChannel(Channel):
             embed=self._upload(post.image) if post.image else None,
         )
         try:
-            with self._asking(posting=True):
+            with self._requesting(posting=True):
                 made = self.api.app.bsky.feed.post.create(self.did, record, rkey=post.key)
                 return _id_of(made)
         except Rejected:
@@ -86,7 +93,7 @@ class BlueskyChannel(Channel):
     def find(self, key: str) -> str | None:
         query = {"repo": self.did, "collection": _POSTS, "rkey": key}
         try:
-            with self._asking():
+            with self._requesting():
                 return _id_of(self.api.com.atproto.repo.get_record(query))
         except Unreadable as error:
             if "RecordNotFound" in str(error) or "Could not locate record" in str(error):
@@ -95,7 +102,7 @@ class BlueskyChannel(Channel):
 
     def history(self, since: datetime, after_id: str | None) -> Iterator[Seen]:
         cursor = None
-        with self._asking():
+        with self._requesting():
             while True:
                 page = self.api.com.atproto.repo.list_records(
                     {"repo": self.did, "collection": _POSTS, "limit": _PAGE, "cursor": cursor}
@@ -106,14 +113,14 @@ class BlueskyChannel(Channel):
                     yield _seen(record)
                 if not page.records or page.cursor in (None, cursor):
                     return
-                if page.records[-1].uri.rpartition("/")[2] < _tid(_microseconds(since) << 10):
+                if page.records[-1].uri.rpartition("/")[2] < _tid(_microseconds(since)):
                     return
                 cursor = page.cursor
 
     def new_key(self, now: datetime) -> str:
         """A TID: the time in microseconds, then ten random bits. Keys give records their order."""
         self._last_microsecond = max(_microseconds(now), self._last_microsecond + 1)
-        return _tid(self._last_microsecond << 10 | secrets.randbits(10))
+        return _tid(self._last_microsecond, secrets.randbits(_TID_RANDOM_BITS))
 
     def close(self) -> None:
         if "api" in vars(self):
@@ -121,11 +128,13 @@ class BlueskyChannel(Channel):
 
     @cached_property
     def api(self) -> Client:
-        client = Client(self.settings.url, Request(timeout=self.settings.timeout, verify=_trust()))
-        client.on_session_change(lambda event, session: self._keep(event, session))
+        client = Client(
+            self.settings.url, Request(timeout=self.settings.timeout, verify=_tls_context())
+        )
+        client.on_session_change(lambda event, session: self._save_session(event, session))
         return client
 
-    def _keep(self, event: SessionEvent, session: Session) -> None:
+    def _save_session(self, event: SessionEvent, session: Session) -> None:
         self.did = session.did
         keep_secret((session.access_jwt, session.refresh_jwt))
         # The library would move on to whichever server the account's DID document names.
@@ -135,7 +144,7 @@ class BlueskyChannel(Channel):
 
     def _resume(self, session: str) -> bool:
         try:
-            with self._asking():
+            with self._requesting():
                 self.api.login(session_string=session, fetch_bsky_profile=False)
                 self.api.com.atproto.server.get_session()
         except Paused:
@@ -152,7 +161,7 @@ class BlueskyChannel(Channel):
             raise Paused(login["why"])
         password = self.settings.password.get_secret_value()
         try:
-            with self._asking():
+            with self._requesting():
                 self.api.login(self.settings.handle, password, fetch_bsky_profile=False)
         except (Paused, Unreadable) as error:
             not_before = (now + _AFTER_REFUSALS).isoformat()
@@ -166,18 +175,21 @@ class BlueskyChannel(Channel):
             log.warning("Posting without the chart: it is too large for Bluesky.")
             return None
         try:
-            with self._asking():
+            with self._requesting():
                 blob = self.api.upload_blob(image.png).blob
         except Unreadable as error:
             log.warning("Posting without the chart: %s.", error)
             return None
-        width, height = int.from_bytes(image.png[16:20]), int.from_bytes(image.png[20:24])
+        width, height = (
+            int.from_bytes(image.png[_PNG_WIDTH]),
+            int.from_bytes(image.png[_PNG_HEIGHT]),
+        )
         shape = models.AppBskyEmbedDefs.AspectRatio(width=width, height=height)
         chart = models.AppBskyEmbedImages.Image(alt=image.alt_text, image=blob, aspect_ratio=shape)
         return models.AppBskyEmbedImages.Main(images=[chart])
 
     @contextmanager
-    def _asking(self, posting: bool = False) -> Iterator[None]:
+    def _requesting(self, posting: bool = False) -> Iterator[None]:
         try:
             yield
         except (AtProtocolError, httpx.HTTPError, *MALFORMED) as error:
@@ -191,8 +203,15 @@ class BlueskyChannel(Channel):
         return classify(failure, self.clock.now(), posting=posting, remedy=_REMEDY)
 
 
+def _fits(text: str) -> bool:
+    return (
+        len(text.encode()) <= lengths.BLUESKY_BYTES
+        and lengths.count_graphemes(text) <= lengths.BLUESKY_LIMIT
+    )
+
+
 @cache
-def _trust() -> ssl.SSLContext:
+def _tls_context() -> ssl.SSLContext:
     """Loading the certificates takes longer than posting a thread, so it is done once."""
     return httpx.create_ssl_context()
 
@@ -212,7 +231,9 @@ def _microseconds(moment: datetime) -> int:
     return int(moment.timestamp() * 1_000_000)
 
 
-def _tid(number: int) -> str:
+def _tid(microseconds: int, random_bits: int = 0) -> str:
+    """13 digits of base 32."""
+    number = microseconds << _TID_RANDOM_BITS | random_bits
     return "".join(_TID_DIGITS[number >> shift & 31] for shift in range(60, -1, -5))
 
 
@@ -249,3 +270,6 @@ def _facets(message: Message) -> Iterator["models.AppBskyRichtextFacet.Main"]:
 def _seen(record: Any) -> Seen:
     reply = getattr(record.value, "reply", None)
     return Seen(_id_of(record), _id_of(reply.parent) if reply else None, record.value.text or "")
+
+
+CHANNEL = BlueskyChannel

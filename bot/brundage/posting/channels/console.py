@@ -4,10 +4,10 @@ import textwrap
 import threading
 from collections.abc import Iterator
 from datetime import datetime
-from typing import TextIO
 
-from brundage.posting.channels.base import Channel, Outgoing, TryLater
-from brundage.posting.formats import Format
+from brundage.config.channels import ConsoleSettings
+from brundage.posting.channels.base import Channel, Outgoing, Resources, TryLater
+from brundage.posting.format import Format, any_length
 from brundage.posting.recognise import Seen
 
 _printing = threading.Lock()
@@ -16,14 +16,14 @@ _printing = threading.Lock()
 class Console(Channel):
     """Nobody follows it, so a post that may have been printed is simply printed again."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
+    def __init__(self, settings: ConsoleSettings, resources: Resources) -> None:
+        self.stream = resources.console
 
     def check(self) -> str:
         return "prints to the terminal"
 
-    def connect(self) -> Format:
-        return Format()
+    def format(self) -> Format:
+        return Format(any_length)
 
     def history(self, since: datetime, after_id: str | None) -> Iterator[Seen]:
         return iter(())
@@ -42,3 +42,6 @@ class Console(Channel):
         except OSError as error:
             raise TryLater(f"cannot print: {error.strerror}") from None
         return post.key
+
+
+CHANNEL = Console

@@ -14,7 +14,6 @@ from email.policy import SMTP
 from email.utils import format_datetime, parseaddr
 from urllib.parse import urlsplit
 
-from brundage.clock import Clock
 from brundage.config.channels import EmailSettings
 from brundage.logs import keep_secret
 from brundage.posting.channels.base import (
@@ -23,9 +22,10 @@ from brundage.posting.channels.base import (
     Outgoing,
     Paused,
     Rejected,
+    Resources,
     TryLater,
 )
-from brundage.posting.formats import Format, format_for
+from brundage.posting.format import Format, any_length
 from brundage.posting.messages import Message
 from brundage.text.cleaning import counted
 from brundage.text.lengths import LINK
@@ -40,8 +40,8 @@ _CHART = '<p><img src="cid:chart@brundage" alt="{}" style="max-width:100%"></p>'
 class EmailChannel(Channel):
     keeps_history = False
 
-    def __init__(self, settings: EmailSettings, clock: Clock) -> None:
-        self.settings, self.clock = settings, clock
+    def __init__(self, settings: EmailSettings, resources: Resources) -> None:
+        self.settings, self.clock = settings, resources.clock
 
     def check(self) -> str:
         with self._connection() as server:
@@ -49,8 +49,8 @@ class EmailChannel(Channel):
             server.rset()
         return f"the server takes mail for {counted(accepted, 'recipient')}"
 
-    def connect(self) -> Format:
-        return format_for(self.settings)
+    def format(self) -> Format:
+        return Format(any_length, one_message=True)
 
     def send(self, post: Outgoing) -> str:
         mail = _mail(post, self.settings, self.clock.now())
@@ -164,3 +164,6 @@ def _paragraphs(message: Message) -> Iterator[str]:
         escaped = html.escape(paragraph, quote=False)
         first, *rest = LINK.sub(lambda match: anchor(match[0]), escaped).split("\n")
         yield f"<p>{'<br>'.join([f'<strong>{first}</strong>', *rest])}</p>"
+
+
+CHANNEL = EmailChannel

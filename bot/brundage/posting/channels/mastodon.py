@@ -10,7 +10,6 @@ from typing import Any
 import lxml.html
 from mastodon import Mastodon, MastodonError
 
-from brundage.clock import Clock
 from brundage.config.channels import MastodonSettings
 from brundage.domain import Image
 from brundage.posting.channels.base import (
@@ -21,14 +20,16 @@ from brundage.posting.channels.base import (
     ParentGone,
     Paused,
     Rejected,
+    Resources,
     TryLater,
     Unreadable,
 )
 from brundage.posting.channels.http import classify, refused
 from brundage.posting.channels.session import Session
-from brundage.posting.formats import Format, mastodon_format
+from brundage.posting.disarm import disarm
+from brundage.posting.format import Format
 from brundage.posting.recognise import Seen
-from brundage.text.lengths import MASTODON_USUAL_LIMIT, SHORTENED_LINK
+from brundage.text.lengths import MASTODON_USUAL_LIMIT, SHORTENED_LINK, mastodon_length
 
 log = logging.getLogger(__name__)
 
@@ -39,8 +40,8 @@ _PROCESSING_SECONDS = 20
 
 
 class MastodonChannel(Channel):
-    def __init__(self, settings: MastodonSettings, clock: Clock) -> None:
-        self.settings, self.clock = settings, clock
+    def __init__(self, settings: MastodonSettings, resources: Resources) -> None:
+        self.settings, self.clock = settings, resources.clock
         self.session = Session(settings.url, settings.timeout)
         self.api = Mastodon(
             api_base_url=self.session.url,
@@ -53,18 +54,25 @@ class MastodonChannel(Channel):
         )
 
     def check(self) -> str:
-        with self._asking():
+        with self._requesting():
             self.api.account_statuses(self._account["id"], limit=1)
             flag = "" if self._account.get("bot") else "; mark it as automated in its profile"
             return f"@{self._account['acct']}, {self._limits()[0]:,} characters a post{flag}"
 
+    def format(self, limit: int = MASTODON_USUAL_LIMIT, per_link: int = SHORTENED_LINK) -> Format:
+        return Format(
+            lambda text: mastodon_length(text, per_link) <= limit,
+            disarm,
+            threaded=self.settings.layout == "thread",
+        )
+
     def connect(self) -> Format:
-        return mastodon_format(self.settings, *self._limits())
+        return self.format(*self._limits())
 
     def send(self, post: Outgoing) -> str:
         media_id = post.image and self._upload(post.image)
         try:
-            with self._asking(posting=True):
+            with self._requesting(posting=True):
                 status = self.api.status_post(
                     post.message.text,
                     in_reply_to_id=post.parent_id,
@@ -83,7 +91,7 @@ class MastodonChannel(Channel):
     def history(self, since: datetime, after_id: str | None) -> Iterator[Seen]:
         read: set[str] = set()
         oldest = None
-        with self._asking():
+        with self._requesting():
             while page := self._page(oldest, read):
                 for status in page:
                     if (oldest := _id_of(status)) == after_id:
@@ -95,13 +103,13 @@ class MastodonChannel(Channel):
                     return
 
     def is_unused(self) -> bool:
-        with suppress(ChannelError), self._asking():
+        with suppress(ChannelError), self._requesting():
             return bool(self._account.get("statuses_count") == 0)
         return False
 
     @cached_property
     def _account(self) -> Any:
-        with self._asking(logging_in=True):
+        with self._requesting(logging_in=True):
             return self.api.account_verify_credentials()
 
     def _page(self, before: str | None, read: set[str]) -> list[Any]:
@@ -113,7 +121,7 @@ class MastodonChannel(Channel):
 
     def _limits(self) -> tuple[int, int]:
         for ask in (self.api.instance_v2, self.api.instance_v1):
-            with suppress(Unreadable), self._asking():
+            with suppress(Unreadable), self._requesting():
                 instance: Any = ask()
                 limits = (instance.get("configuration") or {}).get("statuses") or {}
                 most = limits.get("max_characters") or instance.get("max_toot_chars")
@@ -123,7 +131,7 @@ class MastodonChannel(Channel):
 
     def _upload(self, image: Image) -> str | None:
         try:
-            with self._asking():
+            with self._requesting():
                 alt_text = image.alt_text[:_LONGEST_ALT_TEXT]
                 media = self.api.media_post(image.png, "image/png", alt_text, file_name="chart.png")
                 for _ in range(_PROCESSING_SECONDS):
@@ -136,13 +144,13 @@ class MastodonChannel(Channel):
         raise TryLater("the server is still processing the chart")
 
     def _is_gone(self, status_id: str) -> bool:
-        with suppress(Unreadable), self._asking():
+        with suppress(Unreadable), self._requesting():
             self.api.status(status_id)
             return False
         return True
 
     @contextmanager
-    def _asking(self, posting: bool = False, logging_in: bool = False) -> Iterator[None]:
+    def _requesting(self, posting: bool = False, logging_in: bool = False) -> Iterator[None]:
         try:
             yield
         except (MastodonError, *MALFORMED) as error:
@@ -164,3 +172,6 @@ def _seen(status: Any) -> Seen:
     text = lxml.html.fragment_fromstring(html, create_parent=True).xpath("string()")
     parent = status.get("in_reply_to_id")
     return Seen(_id_of(status), str(parent) if parent else None, str(text))
+
+
+CHANNEL = MastodonChannel

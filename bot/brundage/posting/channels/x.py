@@ -2,6 +2,7 @@
 
 import html
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -10,28 +11,27 @@ from typing import Any
 import requests
 import tweepy
 
-from brundage.clock import Clock
 from brundage.config.channels import XSettings
 from brundage.domain import Image
 from brundage.posting.channels.base import (
     MALFORMED,
-    Budget,
     Channel,
     ChannelError,
     Duplicate,
-    Logins,
     Outgoing,
     ParentGone,
     Paused,
     Rejected,
     RepliesRefused,
+    Resources,
     Unreadable,
 )
 from brundage.posting.channels.http import Failure, classify
 from brundage.posting.channels.session import Session
-from brundage.posting.formats import Format, format_for
+from brundage.posting.disarm import BREAK, disarm
+from brundage.posting.format import Format
 from brundage.posting.recognise import Seen
-from brundage.text.lengths import LINK
+from brundage.text.lengths import LINK, X_LIMIT, x_length
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +41,10 @@ _ACCOUNT_TROUBLE = ("oauth1", "permission", "enrolled", "project", "suspended", 
 # The smallest page that X allows is enough for most look-ups, and each post read is paid for.
 _FIRST_PAGE, _LATER_PAGES = 5, 20
 _LONGEST_ALT_TEXT = 1000
+# X links any word.tld, such as cs.AI, and learns new endings: so every such dot is broken.
+_LINK_OR_DOMAIN_DOT = re.compile(
+    rf"({LINK.pattern})|(?<=\S)\.(?=[a-z]{{2}}|[a-z]?[^\x00-\x7f\u2000-\u206f])", LINK.flags
+)
 
 
 def x_client(settings: XSettings) -> tweepy.Client:
@@ -56,8 +60,10 @@ def x_client(settings: XSettings) -> tweepy.Client:
 
 
 class XChannel(Channel):
-    def __init__(self, settings: XSettings, clock: Clock, logins: Logins, budget: Budget) -> None:
-        self.settings, self.clock, self.logins, self.budget = settings, clock, logins, budget
+    def __init__(self, settings: XSettings, resources: Resources) -> None:
+        self.settings, self.clock = settings, resources.clock
+        self.logins = resources.logins(settings.url, settings.access_token)
+        self.budget = resources.budget(settings.monthly_cap)
         self.api = x_client(settings)
         self.api.return_type = dict
         self.session: Session = self.api.session
@@ -68,13 +74,19 @@ class XChannel(Channel):
             raise Paused(f"the token may only read; {_REMEDY}")
         return f"@{account.get('username')}"
 
-    def connect(self) -> Format:
-        return format_for(self.settings)
+    def format(self) -> Format:
+        return Format(
+            lambda text: x_length(text) <= X_LIMIT,
+            disarm,
+            _break_domains,
+            links=self.settings.links,
+            threaded=self.settings.layout == "thread",
+        )
 
     def send(self, post: Outgoing) -> str:
         media_id = post.image and self._upload(post.image)
         price = post_price(self.settings, post.message.text)
-        with self._asking(price, posting=True, replying=post.parent_id is not None):
+        with self._requesting(price, posting=True, replying=post.parent_id is not None):
             answer = self.api.create_tweet(
                 text=post.message.text,
                 in_reply_to_tweet_id=post.parent_id,
@@ -86,7 +98,7 @@ class XChannel(Channel):
         user_id = self._user_id()
         size, token = _FIRST_PAGE, None
         while True:
-            with self._asking(size * self.settings.read_price):
+            with self._requesting(size * self.settings.read_price):
                 tweets, token = self._page(user_id, after_id, size, token)
                 self.budget.refund((size - len(tweets)) * self.settings.read_price)
                 posts = [_seen(tweet) for tweet in tweets]
@@ -118,7 +130,7 @@ class XChannel(Channel):
             raise
 
     def _me(self) -> Any:
-        with self._asking(self.settings.user_read_price):
+        with self._requesting(self.settings.user_read_price):
             account = self.api.get_me(user_fields=["public_metrics"])["data"]
             self.logins.save({"id": str(account["id"])})
         return account
@@ -143,7 +155,7 @@ class XChannel(Channel):
         keys = self.api.consumer_key, self.api.consumer_secret
         token = self.api.access_token, self.api.access_token_secret
         try:
-            with self._asking(self.settings.alt_text_price):
+            with self._requesting(self.settings.alt_text_price):
                 # tweepy has no call for the v2 upload.
                 answer = self.session.request(
                     "POST",
@@ -163,7 +175,7 @@ class XChannel(Channel):
         return media_id
 
     @contextmanager
-    def _asking(
+    def _requesting(
         self, price: float, posting: bool = False, replying: bool = False
     ) -> Iterator[None]:
         self.budget.charge(price)
@@ -198,6 +210,10 @@ def post_price(settings: XSettings, text: str) -> float:
     return settings.link_post_price if LINK.search(text) else settings.post_price
 
 
+def _break_domains(text: str) -> str:
+    return _LINK_OR_DOMAIN_DOT.sub(lambda match: match[1] or f".{BREAK}", text)
+
+
 def _seen(tweet: Any) -> Seen:
     text = html.unescape(tweet["text"])
     for link in tweet.get("entities", {}).get("urls", []):
@@ -206,3 +222,6 @@ def _seen(tweet: Any) -> Seen:
     own_words = "" if "retweeted" in references else text
     at = datetime.fromisoformat(tweet["created_at"]) if "created_at" in tweet else None
     return Seen(str(tweet["id"]), references.get("replied_to"), own_words, at)
+
+
+CHANNEL = XChannel
