@@ -111,3 +111,11 @@ def test_one_approval_covers_the_copies_of_a_week_that_have_no_channels(bot):
     assert withheld(bot) == {1, 2}
     bot.run("outbox", "approve")
     assert withheld(bot) == set()
+
+
+def test_turned_down_edition_stays_withheld_however_its_posts_are_worded(bot):
+    under_review(bot).run("outbox", "drop", "--edition", 1)
+    with bot.context() as context, context.db.write() as tx:
+        tx.exec_driver_sql("UPDATE posts SET detail = 'in other words'")
+    assert withheld(bot) == {1}
+    assert "was not approved" in bot.run("outbox", "retry", 2, expect=2).err

@@ -11,8 +11,8 @@ from brundage.errors import BrundageError, InputError
 from brundage.posting.deliver import channel_lock
 from brundage.store.channels import channel_state, save_channel_state
 from brundage.store.database import Transaction
+from brundage.store.editions import is_turned_down
 from brundage.store.outbox import OPEN, Post, PostChanged, State, change, edition_labels, find_posts
-from brundage.store.site import NOT_APPROVED
 
 UNSENT = (State.REVIEW, *OPEN, State.REJECTED, State.EXPIRED)
 
@@ -105,6 +105,8 @@ def _editing(
 ) -> Iterator[tuple[Transaction, list[Post]]]:
     """All of the chosen posts change, or none."""
     posts = _chosen(context, choice, usual)
+    with context.db.read() as tx:
+        turned_down = {each for each in {p.edition_id for p in posts} if is_turned_down(tx, each)}
     with ExitStack() as locks:
         for post in posts:
             if post.state is State.REVIEW:
@@ -112,8 +114,8 @@ def _editing(
                     f"Post {post.id} awaits approval: run `brundage outbox approve "
                     f"{post.edition_id}`, with --drop and its arXiv id for each paper to leave out."
                 )
-            if post.detail == NOT_APPROVED:
-                raise InputError(f"Post {post.id} cannot be {done}: {NOT_APPROVED}.")
+            if post.edition_id in turned_down:
+                raise InputError(f"Post {post.id} cannot be {done}: its edition was not approved.")
             if post.state not in (*usual, *named_only):
                 raise InputError(f"Post {post.id} was {post.state}, so it cannot be {done}.")
         for name in {post.channel for post in posts if post.state is State.SENDING}:

@@ -26,6 +26,7 @@ class ChannelState:
     paused: bool = False
     trouble: str = ""
     waiting_until: datetime | None = None
+    waiting_since: datetime | None = None
 
 
 @dataclass(frozen=True)

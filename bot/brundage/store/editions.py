@@ -72,6 +72,15 @@ def mark_approved(tx: Transaction, edition_id: int) -> bool:
     return tx.execute(waiting.values(awaiting_approval=False)).rowcount == 1
 
 
+def turn_down(tx: Transaction, edition_id: int) -> None:
+    refused = update(editions).where(editions.c.id == edition_id)
+    tx.execute(refused.values(awaiting_approval=False, turned_down=True))
+
+
+def is_turned_down(tx: Transaction, edition_id: int) -> bool:
+    return bool(tx.scalar(select(editions.c.turned_down).where(editions.c.id == edition_id)))
+
+
 def get_edition(tx: Transaction, edition_id: int) -> StoredEdition | None:
     return next(iter(_load(tx, [editions.c.id == edition_id])), None)
 

@@ -53,6 +53,9 @@ class Post:
     follows_id: str | None
     remote_id: str | None
     sent_at: datetime | None
+    shows: list[int] | None
+    reached: list[str] | None
+    expired_at: datetime | None
 
 
 class PostChanged(Exception):

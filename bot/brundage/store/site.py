@@ -3,12 +3,8 @@
 from sqlalchemy import exists, select
 
 from brundage.store.database import Transaction
-from brundage.store.outbox import State
 from brundage.store.tables.editions import editions
 from brundage.store.tables.outbox import posts
-
-# The detail of each post of an edition that was turned down whole.
-NOT_APPROVED = "its edition was not approved"
 
 
 def withheld_editions(tx: Transaction) -> set[int]:
@@ -17,8 +13,7 @@ def withheld_editions(tx: Transaction) -> set[int]:
     Feeds share a week's buzzwords, and a feed whose channels another has served gets a copy with
     no posts. Nobody is asked to approve that copy, so it waits with the others.
     """
-    turned_down = select(posts.c.edition_id).filter_by(state=State.DROPPED, detail=NOT_APPROVED)
-    is_withheld = editions.c.awaiting_approval | editions.c.id.in_(turned_down)
+    is_withheld = editions.c.awaiting_approval | editions.c.turned_down
     is_weekly = editions.c.kind == "weekly"
     weeks = select(editions.c.day).where(is_weekly, is_withheld).correlate(None)
     has_posts = exists().where(posts.c.edition_id == editions.c.id)

@@ -15,11 +15,11 @@ from brundage.store.editions import (
     get_edition,
     mark_approved,
     replace_entries,
+    turn_down,
 )
 from brundage.store.outbox import State, change, delete_unapproved_posts, find_posts
 from brundage.store.papers import papers_to_score, save_papers
 from brundage.store.picks import save_picks
-from brundage.store.site import NOT_APPROVED
 from brundage.text.mentions import named_ids
 
 
@@ -65,10 +65,10 @@ def discard(context: Context, edition_id: int) -> int | None:
         if isinstance(edition := stored.edition, DailyEdition):
             everything = [entry.paper.id for entry in edition.chosen]
             replace_entries(tx, edition_id, _without(edition, everything))
-        mark_approved(tx, edition_id)
+        turn_down(tx, edition_id)
         posts = find_posts(tx, edition_id=edition_id)
         for post in posts:
-            change(tx, post, state=State.DROPPED, detail=NOT_APPROVED)
+            change(tx, post, state=State.DROPPED, detail="its edition was not approved")
     return len(posts)
 
 
@@ -136,8 +136,8 @@ def _waiting(tx: Transaction, edition_id: int | None) -> StoredEdition:
 
 
 def _without(edition: DailyEdition, dropped: Sequence[str]) -> DailyEdition:
-    if strangers := set(dropped) - {entry.paper.id for entry in edition.chosen}:
-        raise InputError(f"{min(strangers)} is not among this edition's papers.")
+    if absent := set(dropped) - {entry.paper.id for entry in edition.chosen}:
+        raise InputError(f"{min(absent)} is not among this edition's papers.")
     entries = [
         replace(entry, verdict=Verdict.DROPPED) if entry.paper.id in dropped else entry
         for entry in edition.entries

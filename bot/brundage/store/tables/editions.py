@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -31,6 +32,7 @@ editions = Table(
     Column("buzzwords", JSON(none_as_null=True)),
     Column("awaiting_approval", Boolean, nullable=False),
     Column("created_at", Moment, nullable=False),
+    Column("turned_down", Boolean, nullable=False, server_default=false()),
     # Two workers may plan the same day.
     UniqueConstraint("feed", "kind", "day"),
 )

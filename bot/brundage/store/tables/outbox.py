@@ -34,6 +34,9 @@ posts = Table(
     Column("follows_id", Text),
     Column("remote_id", Text),
     Column("sent_at", Moment),
+    Column("shows", JSON(none_as_null=True)),
+    Column("reached", JSON(none_as_null=True)),
+    Column("expired_at", Moment),
     # Two workers may plan the same day.
     UniqueConstraint("edition_id", "channel", "position"),
     Index(None, "state", "channel"),
@@ -57,6 +60,17 @@ channels = Table(
     Column("paused", Boolean, nullable=False),
     Column("trouble", Text, nullable=False),
     Column("waiting_until", Moment),
+    Column("waiting_since", Moment),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("addresses", Text, nullable=False),
+    Column("credential", Text, nullable=False),
 )
 
 logins = Table(
