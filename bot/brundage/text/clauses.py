@@ -1,0 +1,69 @@
+"""Shorter forms of a sentence, for where room is tight. None may change what it claims."""
+
+import re
+
+from brundage.text.sentences import capitalised
+
+_FEWEST_CHARACTERS = 55
+_ANOTHER_VERB = (
+    r",? and (?=we\b|(?:then |further )?(?:show|demonstrate|propose|find|prove|provide|present"
+    r"|introduce|use|apply|evaluate|develop|derive|release|study|analy[sz]e|establish)s?\b)"
+)
+_CLAUSE = re.compile(
+    rf"{_ANOTHER_VERB}|[;:] | ?[—；，] ?| – "
+    r"|, (?=(?:which|where|thereby|thus|with|such as|(?:[a-z]+ly )?[a-z]{3,}ing(?!,| and))\b)"
+)
+_PHRASE = re.compile(
+    r",? (?=(?:by \w+ing|via|through|using|while|without|with|across|for|from|under|based on"
+    r"|in order to|such as|including|rather than|instead of|that|which|where|during|within"
+    r"|to (?:en\w+|\w+(?:ate|ize|ify|ove|uce))|and \w+[^s\W]s (?=the|an?\b))\b)"
+)
+# What comes before one of these may be untrue without it.
+_QUALIFIER = re.compile(
+    r"\b(?:but|yet|only|unless|except|(?:al)?though|whereas|however|if|provided|assuming)\b(?!-)"
+    r"|(?<!even )\bwhen\b"
+)
+_BEFORE_THE_MAIN_CLAUSE = re.compile(
+    r"(?:[^.;]*?,? (?=we )(?<!which )(?<!and ))(?<!^We )"
+    r"|(?:While|Although|Despite|When|If|By|Using|Unlike|Across|Through|With|In|On|To)\b[^,]*, "
+)
+_UNFINISHED = re.compile(
+    r"\b(?:an?|the|of|and|or|is|are|that|which|both|between|from|can|not|\w+ly|such|so|more"
+    r"|\w+(?<![aeiou]l)ed|shows?|finds?|demonstrates?|allows?|accounts?|\w+[iy]zes|aligns)$"
+)
+_ANNOUNCEMENT = re.compile(r"(?:We|This \w+) (?:propose|introduce|present|develop)s? ")
+_NAME = re.compile(r"([^,:(]{2,70}?)(?: \(([^()]+)\))?[,:] (?=an? |the )")
+
+
+def without_announcement(sentence: str, title: str) -> str:
+    """`We propose Tern, a model that…` as `A model that…`, under a title that names Tern."""
+    announcement = _ANNOUNCEMENT.match(sentence)
+    if not announcement or re.search(_ANOTHER_VERB, sentence):
+        return sentence
+    rest = sentence[announcement.end() :]
+    if name := _NAME.match(rest):
+        named = any(each and each.casefold() in title.casefold() for each in name.groups())
+        return capitalised(rest[name.end() :] if named else rest)
+    return capitalised(rest) if rest.startswith(("a ", "an ")) else sentence
+
+
+def clause_cuts(sentence: str) -> list[str]:
+    """The sentence up to the end of each of its clauses, longest first."""
+    return _cuts(sentence, _CLAUSE)
+
+
+def phrase_cuts(sentence: str) -> list[str]:
+    """Also before a phrase such as `by training on…`, which loses more."""
+    return sorted({*clause_cuts(sentence), *_cuts(sentence, _PHRASE)}, key=len, reverse=True)
+
+
+def _cuts(sentence: str, boundary: re.Pattern[str]) -> list[str]:
+    preamble = None if sentence.startswith("We ") else _BEFORE_THE_MAIN_CLAUSE.match(sentence)
+    earliest = (preamble.end() if preamble else 0) + _FEWEST_CHARACTERS
+    cuts = []
+    for found in boundary.finditer(sentence, earliest):
+        kept, lost = sentence[: found.start()].rstrip(" ,"), sentence[found.start() :]
+        is_open = kept.count("(") > kept.count(")") or kept.count("“") > kept.count("”")
+        if not (is_open or _QUALIFIER.search(lost) or _UNFINISHED.search(kept)):
+            cuts.append(f"{kept}…")
+    return cuts[::-1]
