@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from brundage.config.base import Name, Section, TextList
+from brundage.config.base import HttpUrl, Name, Section, Text, TextList
 from brundage.config.topics import TopicSettings
 
 CONSOLE = "console"
@@ -63,6 +63,23 @@ class FeedSettings(Section):
         None,
         description="Show the feed on the site. Unless set, only a feed that posts to a public "
         "network is shown, or the default feed of a bot with no feeds configured.",
+        examples=[True],
+    )
+    curator_name: Text | None = Field(
+        None,
+        description="Whose taste the site says that the feed follows. Unless set, it names only "
+        "the curators of the shipped models.",
+        examples=["The robotics reading group"],
+    )
+    curator_url: HttpUrl | None = Field(
+        None,
+        description="Where the site links the curator's name.",
+        examples=["https://example.org/reading-group/"],
+    )
+    show_hits: bool | None = Field(
+        None,
+        description="Mark on the site the picks that the curator chose too. Unless set, only for "
+        "the curators of the shipped models, whose choices are public.",
         examples=[True],
     )
 

@@ -18,6 +18,11 @@ class SiteSettings(Section):
         "feeds link back to the site in every reader.",
         examples=["https://example.org/papers/"],
     )
+    links: dict[Text, HttpUrl] = Field(
+        default_factory=dict,
+        description="The bot's accounts, for visitors to follow: a label and an address for each, "
+        'as in { Bluesky = "https://bsky.app/profile/example.org" }.',
+    )
     near_misses: int = Field(
         5, ge=0, le=20, description="How many papers to show below the line each day."
     )

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from brundage.config.base import Section, TextList
+from brundage.config.base import Section, Text, TextList
 from brundage.text.cleaning import one_line
 from brundage.text.mentions import named_ids
 
@@ -42,7 +42,7 @@ def _paper_ids(examples: tuple[str, ...]) -> tuple[str, ...]:
 
 
 class TopicSettings(Section):
-    """A topic to follow in place of a model. Any one of the three will do; more work better."""
+    """A topic to follow in place of a model. It needs keywords, a description or examples."""
 
     keywords: Annotated[TextList, AfterValidator(_keywords)] = Field(
         (),
@@ -61,6 +61,12 @@ class TopicSettings(Section):
         max_length=_MOST_EXAMPLES,
         description="Papers on the topic, as arXiv ids or links. Five is a good number.",
         examples=[["2303.04137", "https://arxiv.org/abs/2406.09246"]],
+    )
+    name: Text | None = Field(
+        None,
+        description="What the site calls the topic. Unless set, it gives the first five keywords, "
+        "or else the feed's title. It plays no part in scoring.",
+        examples=["robot learning"],
     )
 
     @model_validator(mode="after")

@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, func, insert, select, update
 
 from brundage.domain import Paper
 from brundage.store.database import Transaction, in_chunks, lock_until_commit, upsert
+from brundage.store.edition_revisions import revise_editions_of
 from brundage.store.tables.papers import paper_days, papers
 from brundage.text.listings import listing_of, serial
 
@@ -152,6 +153,7 @@ def _write(
     if changed:
         rows = [{"key": record[0].id, **_columns(*record)} for record in changed]
         tx.execute(update(papers).where(papers.c.id == bindparam("key")), rows)
+        revise_editions_of(tx, [paper.id for paper, _ in changed])
     growth = Counter(paper.day for paper, _ in added + changed)
     growth.subtract(stored[paper.id][0].day for paper, _ in changed)
     _note_growth(tx, growth)

@@ -33,6 +33,8 @@ editions = Table(
     Column("awaiting_approval", Boolean, nullable=False),
     Column("created_at", Moment, nullable=False),
     Column("turned_down", Boolean, nullable=False, server_default=false()),
+    # Grows whenever one of its papers is changed, as by a withdrawal.
+    Column("revision", Integer, nullable=False, server_default="0"),
     # Two workers may plan the same day.
     UniqueConstraint("feed", "kind", "day"),
 )
