@@ -1,7 +1,7 @@
 """What every job is given."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import TextIO
@@ -18,6 +18,8 @@ class Context:
     db: Database
     clock: Clock
     console: TextIO  # Where the console channel and previews print their threads.
+    # For a database that is only a working copy: a chance to save what is about to go out.
+    before_sending: Callable[[], None] = lambda: None
 
 
 @contextmanager

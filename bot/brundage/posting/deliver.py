@@ -47,6 +47,8 @@ def deliver(context: Context) -> DeliveryReport:
     """Never waits out a failure or a rate limit: what is left stays for the next pass."""
     with context.db.read() as tx:
         names = channels_with_work(tx)
+    if names:
+        context.before_sending()
     passes = [_Pass(context, name) for name in names]
     last = [each for each in passes if each.must_go_last()]
     first = [each for each in passes if each not in last]
