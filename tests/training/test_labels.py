@@ -45,7 +45,7 @@ def test_a_rejected_paper_is_a_negative_wherever_it_lies():
     examples = examples_of(
         [stray, *papers_of(DAYS)], lambda p: p != stray and is_picked(p), [stray]
     )
-    assert (examples.papers[0], examples.liked[0], examples.stands_for[0]) == (stray, False, 0)
+    assert (examples.papers[0], examples.liked[0], examples.sample_weight[0]) == (stray, False, 0)
     assert examples.fit_weights()[0] >= examples.fit_weights()[~examples.liked].mean()
 
 
@@ -53,7 +53,7 @@ def test_lone_looked_up_picks_do_not_raise_the_rate():
     lone = list(generate_papers(weekdays(date(2025, 12, 1), 20), 1))
     examples = examples_of(lone + papers_of(DAYS), lambda p: p in lone or is_picked(p))
     assert examples.liked[:20].all()
-    assert examples.stands_for.sum() == len(papers_of(DAYS))
+    assert examples.sample_weight.sum() == len(papers_of(DAYS))
 
 
 def test_picks_with_no_papers_of_their_time_are_left_out():
@@ -69,7 +69,7 @@ def test_sampling_keeps_every_pick_and_the_true_rate():
     for examples in (examples_of(papers, most_papers=500), examples_of(papers).thinned(300)):
         assert len(examples) < 560
         assert examples.picks == sum(map(is_picked, papers))
-        assert examples.stands_for.sum() == pytest.approx(len(papers))
+        assert examples.sample_weight.sum() == pytest.approx(len(papers))
 
 
 @pytest.mark.parametrize("kind", ["blend", "logistic"])

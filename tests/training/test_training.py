@@ -12,8 +12,8 @@ from brundage.scoring.batch import Batch
 from brundage.scoring.bylines import Bylines
 from brundage.scoring.with_encoder import WIDTH
 from brundage.scoring.with_prior import given_encoder
+from brundage_training.author_history import author_history
 from brundage_training.recipe import Prior
-from brundage_training.track_record import track_record
 from brundage_training.validation import calibration
 from tests.support.curated import DAYS, EARLIER_DAYS, LATER_DAYS, is_picked, papers_of
 from tests.support.examples import auc, examples_of, trained
@@ -81,7 +81,7 @@ def test_a_track_record_knows_nothing_of_the_papers_own_day_or_later():
     liked[unknown] = np.roll(liked[unknown], 7)
     bylines, margins = Bylines.of(examples.where(day).papers), np.zeros(len(examples))
     before, after = (
-        track_record(one, margins).measures(bylines)
+        author_history(one, margins).measures(bylines)
         for one in (examples, replace(examples, liked=liked))
     )
     assert before.any()

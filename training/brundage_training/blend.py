@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from brundage.progress import progress
+from brundage.scoring.author_history import MEASURES
 from brundage.scoring.batch import batches
 from brundage.scoring.blend import BlendScorer
 from brundage.scoring.place import LATE, PLACES, is_placed, places
 from brundage.scoring.terms import Array
-from brundage.scoring.track_record import MEASURES
+from brundage_training.author_history import author_history
 from brundage_training.encoder import add_encoder
 from brundage_training.examples import LEAST_SHARE_PLACED, Examples
 from brundage_training.matrices import Features
@@ -20,7 +21,6 @@ from brundage_training.prior import mix_in
 from brundage_training.recipe import Fitted, Recipe
 from brundage_training.strongest import with_strongest_terms
 from brundage_training.themes import MAIN_THEMES, Themes, find_themes
-from brundage_training.track_record import track_record
 from brundage_training.validation import calibration, later_days, spread_of, validation_of
 
 _FIELDS = ("text", "title", "comments", "traits")
@@ -48,7 +48,7 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
             margins[later] = np.concatenate([trial.log_odds(b) for b in batches(held.papers)])
     del features, themes
 
-    slope, offset = calibration(margins[rows], held.liked, held.stands_for)
+    slope, offset = calibration(margins[rows], held.liked, held.sample_weight)
     odds = slope * margins + offset
     scorer = replace(scorer, network=scorer.network.rescaled(slope, offset))
     scorer = with_strongest_terms(scorer, examples)
@@ -80,7 +80,7 @@ def _fit(
         names += PLACES
         columns.append(places(examples.papers))
     inputs = np.hstack(columns, dtype=np.float32)
-    record = track_record(examples, _mixed(inputs, names)) if use_authors else None
+    record = author_history(examples, _mixed(inputs, names)) if use_authors else None
     if record:
         names += MEASURES
         measures = np.vstack([record.measures(batch.bylines) for batch in batches(examples.papers)])

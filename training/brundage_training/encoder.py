@@ -44,11 +44,15 @@ def add_encoder(
     trial = x[read_later] @ _fit(x[~read_later], read.where(~read_later))
     both = np.column_stack([odds[is_read][read_later], trial])
     halves = 1 / np.maximum(both.std(0), 1e-6)
-    slope, offset = calibration(both @ halves, read.liked[read_later], read.stands_for[read_later])
+    slope, offset = calibration(
+        both @ halves, read.liked[read_later], read.sample_weight[read_later]
+    )
     mixed = odds[later].copy()
     mixed[is_read[later]] = slope * both @ halves + offset
     validation = validation_of(held, mixed)
-    if validation.average_precision <= average_precision(held.liked, odds[later], held.stands_for):
+    if validation.average_precision <= average_precision(
+        held.liked, odds[later], held.sample_weight
+    ):
         return own.noting("The sentence encoder did not help."), odds[later]
 
     pulls = whitening @ _fit(x, read) * slope * halves[1]

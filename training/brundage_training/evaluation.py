@@ -23,7 +23,7 @@ class Volumes:
     def of_feed(
         cls, later: Examples, scores: Array, threshold: float, least: int, most: int
     ) -> "Volumes":
-        passing = later.stands_for * (scores >= threshold)
+        passing = later.sample_weight * (scores >= threshold)
         # On a day that holds only looked-up picks, any ranking would be perfect.
         days = np.unique(later.days[~later.liked]).tolist()
         posted = {
@@ -57,7 +57,7 @@ def measure(later: Examples, scores: Array, volumes: Volumes) -> Figures:
         return _cut(later, scores, [(later.days == day, quota) for day, quota in quotas.items()])
 
     return Figures(
-        average_precision(later.liked, scores, later.stands_for),
+        average_precision(later.liked, scores, later.sample_weight),
         _cut(later, scores, [(everything, volumes.passing)]),
         by_day(volumes.posted),
         by_day(volumes.best),
@@ -66,24 +66,24 @@ def measure(later: Examples, scores: Array, volumes: Volumes) -> Figures:
 
 def curve(later: Examples, scores: Array) -> tuple[Array, Array]:
     """Recall and precision, as the threshold falls past each score."""
-    taken, hits = _running_totals(later.liked, scores, later.stands_for)
+    taken, hits = _running_totals(later.liked, scores, later.sample_weight)
     return hits[1:] / hits[-1], hits[1:] / taken[1:]
 
 
 def calibration_error(later: Examples, scores: Array) -> float:
     """The mean gap between promised and real pick rates, over ten bands of score."""
     bands = np.minimum((scores * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
-    gaps = np.bincount(bands, later.stands_for * (scores - later.liked))
-    return float(np.abs(gaps).sum() / later.stands_for.sum())
+    gaps = np.bincount(bands, later.sample_weight * (scores - later.liked))
+    return float(np.abs(gaps).sum() / later.sample_weight.sum())
 
 
 def _cut(later: Examples, scores: Array, quotas: list[tuple[Array, float]]) -> Cut:
     papers = found = 0.0
     for among, quota in quotas:
-        taken, hits = _running_totals(later.liked[among], scores[among], later.stands_for[among])
+        taken, hits = _running_totals(later.liked[among], scores[among], later.sample_weight[among])
         papers += float(min(quota, taken[-1]))
         found += float(np.interp(quota, taken, hits))
-    picks = float(later.stands_for @ later.liked)
+    picks = float(later.sample_weight @ later.liked)
     return Cut(papers, found / papers if papers else None, found / picks)
 
 

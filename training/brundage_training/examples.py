@@ -42,7 +42,7 @@ class Judged:
 class Examples:
     """Papers by day, oldest first, with one entry each in the arrays.
 
-    `stands_for` is how many papers of the covered days each one represents: above 1 where those
+    `sample_weight` is how many papers of the covered days each one represents: above 1 where those
     passed over were sampled, and 0 for a judgement outside those days, which teaches taste but
     must not count towards any rate. Calibrate and measure with these weights; fit with
     `fit_weights`.
@@ -50,7 +50,7 @@ class Examples:
 
     papers: Sequence[Paper]
     liked: Array
-    stands_for: Array
+    sample_weight: Array
     rejected: Array  # The curator said "not this".
     curator: str = ""
 
@@ -68,7 +68,7 @@ class Examples:
     def where(self, mask: Array) -> "Examples":
         papers = list(compress(self.papers, mask))
         return Examples(
-            papers, self.liked[mask], self.stands_for[mask], self.rejected[mask], self.curator
+            papers, self.liked[mask], self.sample_weight[mask], self.rejected[mask], self.curator
         )
 
     def sample(self, most_others: int) -> Array:
@@ -83,12 +83,12 @@ class Examples:
 
     def thinned_to(self, kept: Array) -> "Examples":
         """The papers of a `sample`, each standing for more."""
-        others = self.stands_for * ~(self.liked | self.rejected)
+        others = self.sample_weight * ~(self.liked | self.rejected)
         growth = np.bincount(self._periods, others) / np.maximum(
             np.bincount(self._periods, others * kept), 1e-9
         )
-        stands_for = np.where(others > 0, others * growth[self._periods], self.stands_for)
-        return replace(self, stands_for=stands_for).where(kept)
+        sample_weight = np.where(others > 0, others * growth[self._periods], self.sample_weight)
+        return replace(self, sample_weight=sample_weight).where(kept)
 
     def thinned(self, most_others: int) -> "Examples":
         return self.thinned_to(self.sample(most_others))
@@ -104,7 +104,7 @@ class Examples:
         Otherwise a list of old picks beside many recent papers would teach that old is good.
         """
         periods = self._periods
-        others = np.where(self.liked, 0, np.maximum(self.stands_for, 1))
+        others = np.where(self.liked, 0, np.maximum(self.sample_weight, 1))
         picks_in, others_in = np.bincount(periods, self.liked), np.bincount(periods, others)
         # One pick's worth is spread evenly, so that a period without picks still counts a little.
         shares = picks_in / np.maximum(others_in, 1) + 1 / others.sum()
@@ -144,15 +144,15 @@ def gather_examples(
         rows += [(paper, False, len(others) / len(sample)) for paper in sample]
     rows.sort(key=lambda row: (row[0].day, row[0].id))
     papers = [paper for paper, _, _ in rows]
-    is_liked, stands_for = (np.array([row[place] for row in rows]) for place in (1, 2))
+    is_liked, sample_weight = (np.array([row[place] for row in rows]) for place in (1, 2))
     rejected = np.array([paper.id in judged_ids for paper in papers]) & ~is_liked
-    examples = _comparable(Examples(papers, is_liked, stands_for, rejected, curator))
+    examples = _comparable(Examples(papers, is_liked, sample_weight, rejected, curator))
     examples = _fairly_placed(
         examples, {day for day, n in picks_per_day.items() if others_per_day.get(day, 0) > n}
     )
-    if all(examples.stands_for[side].any() for side in (examples.liked, ~examples.liked)):
+    if all(examples.sample_weight[side].any() for side in (examples.liked, ~examples.liked)):
         return examples
-    return replace(examples, stands_for=np.maximum(examples.stands_for, 1))
+    return replace(examples, sample_weight=np.maximum(examples.sample_weight, 1))
 
 
 def _comparable(examples: Examples) -> Examples:

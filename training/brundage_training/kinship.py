@@ -35,16 +35,18 @@ def vectors_of_kin(
     """A vector for each column of `texts`, starting from the texts' `main` directions."""
     rng = np.random.default_rng(0)
     vectors = _first_guess(texts, kinship, main, dimensions)
-    travelled = np.zeros(len(vectors), np.float32)
+    adagrad_sums = np.zeros(len(vectors), np.float32)
     for _ in range(epochs):
         partners, order = _partners(kinship, rng), rng.permutation(texts.shape[0])
         for rows in np.array_split(order, max(len(order) // _PAIRS_AT_ONCE, 1)):
             gradient = _gradient(_views(texts, rows, partners[rows], rng), vectors)
             # AdaGrad, a term at a time.
-            travelled += (gradient**2).sum(axis=1)
+            adagrad_sums += (gradient**2).sum(axis=1)
             # Among papers with hardly any terms, nothing may have moved yet.
-            if travelled.any():
-                vectors -= (_STEP / np.sqrt(travelled + travelled.mean() / 10))[:, None] * gradient
+            if adagrad_sums.any():
+                vectors -= (_STEP / np.sqrt(adagrad_sums + adagrad_sums.mean() / 10))[
+                    :, None
+                ] * gradient
     return vectors
 
 
@@ -57,8 +59,8 @@ def kinship_of(papers: Sequence[Paper]) -> sparse.csr_array:
     ]
     written = Counter(name for team in teams for name in team)
     names = [name for name, count in written.items() if 1 < count <= _MOST_PAPERS_OF_AN_AUTHOR]
-    places = {name: place for place, name in enumerate(names)}
-    cells = [(row, places[n]) for row, team in enumerate(teams) for n in team if n in places]
+    indices = {name: index for index, name in enumerate(names)}
+    cells = [(row, indices[n]) for row, team in enumerate(teams) for n in team if n in indices]
     rows, columns = np.array(cells, int).reshape(-1, 2).T
     wrote = sparse.csr_array((np.ones(len(cells)), (rows, columns)), (len(papers), len(names)))
     rareness = np.array([1 / (written[name] - 1) for name in names])
@@ -99,11 +101,11 @@ def _views(
     views = texts[np.concatenate([rows, partners])]
     lengths = np.diff(views.indptr)
     is_partner, pair = np.divmod(np.repeat(np.arange(len(lengths)), lengths), len(rows))
-    place = np.arange(views.nnz) - np.repeat(views.indptr[:-1], lengths)
+    index = np.arange(views.nnz) - np.repeat(views.indptr[:-1], lengths)
     halves = rng.integers(2, size=(len(rows), lengths.max()), dtype=np.int8)
     views.data *= np.where(
         (rows == partners)[pair],
-        halves[pair, place] == is_partner,
+        halves[pair, index] == is_partner,
         rng.random(views.nnz) > _DROPOUT,
     )
     views.eliminate_zeros()

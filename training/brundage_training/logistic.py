@@ -26,14 +26,14 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
         fold = folds(liked)
         fits, biases = cross_fit(x, liked, examples.fit_weights(), scale, fold)
         coefficients, held, validation = fits.mean(1), examples, None
-        slope, offset = calibration(held_out(x, fits, biases, fold), liked, examples.stands_for)
+        slope, offset = calibration(held_out(x, fits, biases, fold), liked, examples.sample_weight)
     else:
         weights = np.zeros(len(examples))
         weights[~later] = examples.where(~later).fit_weights()
         trial, trial_bias = fit_logistic(x, liked, weights, scale)
         held, margins = examples.where(later), (x @ trial.astype(x.dtype))[later] + trial_bias
         validation = validation_of(held, margins)
-        slope, offset = calibration(margins, held.liked, held.stands_for)
+        slope, offset = calibration(margins, held.liked, held.sample_weight)
         coefficients, bias = fit_logistic(x, liked, examples.fit_weights(), scale)
         offset += slope * bias
 

@@ -30,7 +30,7 @@ class Features:
     def of(cls, papers: Sequence[Paper], fields: Sequence[str]) -> "Features":
         bags = [[batch.bag(field) for field in fields] for batch in batches(papers)]
         vocabularies = [
-            _vocabulary(field, [some[place] for some in bags]) for place, field in enumerate(fields)
+            _vocabulary(field, [some[index] for some in bags]) for index, field in enumerate(fields)
         ]
         return cls(vocabularies, _stacked(vocabularies, bags))
 
@@ -48,14 +48,14 @@ class Features:
 
 
 def _stacked(vocabularies: Sequence[Vocabulary], bags: list[list[Bag]]) -> Matrix:
-    """Filled in place as the bags are let go, since stacking would hold the matrix twice."""
+    """Filled in index as the bags are let go, since stacking would hold the matrix twice."""
     most = sum(len(bag.rows) for some in bags for bag in some)
     values, columns, ends = np.empty(most, np.float32), np.empty(most, np.int32), [0]
     while bags:
         part = sparse.hstack(list(map(_matrix, vocabularies, bags.pop(0))), format="csr")
-        place = slice(ends[-1], ends[-1] + part.nnz)
-        values[place], columns[place] = part.data, part.indices
-        ends += (place.start + part.indptr[1:]).tolist()
+        index = slice(ends[-1], ends[-1] + part.nnz)
+        values[index], columns[index] = part.data, part.indices
+        ends += (index.start + part.indptr[1:]).tolist()
     shape = (len(ends) - 1, sum(len(vocabulary.keys) for vocabulary in vocabularies))
     return Matrix((values[: ends[-1]], columns[: ends[-1]], np.array(ends, np.int32)), shape=shape)
 
@@ -77,14 +77,14 @@ def _mentions(bags: Iterable[Bag]) -> Array:
 def _vocabulary(field: str, bags: Sequence[Bag]) -> Vocabulary:
     mentions = _mentions(bags)
     mentions.sort()
-    # A key that is still the same this many places on is in enough papers.
+    # A key that is still the same this many indices on is in enough papers.
     ahead = _FEWEST_PAPERS[field] - 1
     mentions = mentions[ahead:][mentions[ahead:] == mentions[:-ahead]]
     keys, counts = np.unique(mentions, return_counts=True)
     kept = np.sort(np.argsort(-counts, kind="stable")[: _MOST_TERMS.get(field, _MOST_OTHER_TERMS)])
     papers = sum(bag.size for bag in bags)
-    rarity = 1 + np.log((papers + 1) / (counts[kept] + ahead + 1))
+    idf = 1 + np.log((papers + 1) / (counts[kept] + ahead + 1))
     if field in ("traits", "style", "authors"):
-        rarity = np.ones(len(kept))
+        idf = np.ones(len(kept))
     # Rounded as the model file will round it.
-    return Vocabulary(field, keys[kept], rarity.astype(np.float16).astype(np.float32))
+    return Vocabulary(field, keys[kept], idf.astype(np.float16).astype(np.float32))

@@ -16,7 +16,7 @@ _WORDS = {"text": 5.0, "title": 1.5, "comments": 2.0, "traits": 0.35, "style": 0
 _TELLING_WORDS = {"text": 3.2, "title": 1.0, "comments": 1.3}
 _SHAPE = {"comments": 2.2, "traits": 0.67, "style": 0.67}
 _SUBJECT = 2.6
-_USUAL_RARITY = 6
+_USUAL_IDF = 6
 _FEWEST_OTHERS, _OTHERS_A_PICK = 20_000, 8
 
 
@@ -45,9 +45,9 @@ def fit_members(
     x = features.x[rows]
 
     def on_words() -> tuple[Array, Array]:
-        scale, rarity = features.by_field(_WORDS) * size, features.vocabularies[0].rarity
+        scale, idf = features.by_field(_WORDS) * size, features.vocabularies[0].idf
         # The themes have the common words; this member leans to the rare ones.
-        scale[: len(rarity)] *= (rarity / _USUAL_RARITY) ** 0.5
+        scale[: len(idf)] *= (idf / _USUAL_IDF) ** 0.5
         return cross_fit(x, liked, weights, scale, fold[rows])
 
     def on_telling_words() -> tuple[Array, Array]:

@@ -60,10 +60,16 @@ def _descend(x: Array, liked: Array, weights: Array, start: Array, seed: int) ->
         guesses = expit(start[rows] + clean @ direct + (sums * gains) @ out + shift)
         errors = ((guesses - liked[rows]) / _BATCH).astype(np.float32)
         back = np.outer(errors, out) * gains
-        slopes = noisy.T @ back, back.sum(0), errors @ (sums * gains), errors @ clean, errors.sum()
+        gradients = (
+            noisy.T @ back,
+            back.sum(0),
+            errors @ (sums * gains),
+            errors @ clean,
+            errors.sum(),
+        )
         rate = _RATE * min(1, (step + 1) / 20) * (1 - step / steps)
         for part, slope, decay, mean, square in zip(
-            parts, slopes, decays, means, squares, strict=True
+            parts, gradients, decays, means, squares, strict=True
         ):
             decayed = slope + decay * part
             mean += 0.1 * (decayed - mean)

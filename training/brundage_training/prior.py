@@ -34,7 +34,7 @@ def mix_in(prior: Prior, own: Fitted, held: Examples, margins: Array, picks: int
     gain = _precision(validation) - _precision(own.validation)
     if validation and gain <= 0 and not prior.insisted:
         return _without(prior, own)
-    slope, offset = calibration(mixed, held.liked, held.stands_for)
+    slope, offset = calibration(mixed, held.liked, held.sample_weight)
     own_weight, prior_weight = slope * np.array([1 - share, share]) / spreads
     scorer = WithPrior(own.scorer, prior.scorer, prior.card.kind, own_weight, prior_weight, offset)
     notes = own.notes

@@ -20,13 +20,13 @@ def with_strongest_terms(scorer: BlendScorer, examples: Examples) -> BlendScorer
     """A term's weight is what one mention adds to the log-odds of a typical pick."""
     picks = Batch(examples.where(examples.liked).papers[-_PICKS_SAMPLED:])
     inputs, shrinks = scorer.inputs(picks)
-    slopes = np.mean([scorer.network.slopes(own) for own in inputs], 0)
+    gradients = np.mean([scorer.network.gradients(own) for own in inputs], 0)
     searched = [picks, *batches(examples.thinned(_OTHERS_SEARCHED).papers)]
     terms = []
     for projection, shrink in zip(scorer.projections, np.median(shrinks, 0), strict=True):
         if (field := projection.vocabulary.field) not in _EACH_WAY:
             continue
-        effects = _effects(projection, slopes, shrink, picks)
+        effects = _effects(projection, gradients, shrink, picks)
         order = np.argsort(effects)
         columns = np.union1d(order[: _EACH_WAY[field]], order[-_EACH_WAY[field] :])
         wanted = dict(
@@ -39,11 +39,11 @@ def with_strongest_terms(scorer: BlendScorer, examples: Examples) -> BlendScorer
     return replace(scorer, strongest=sorted(telling, key=lambda term: -term.weight))
 
 
-def _effects(projection: Projection, slopes: Array, shrink: float, picks: Batch) -> Array:
+def _effects(projection: Projection, gradients: Array, shrink: float, picks: Batch) -> Array:
     vocabulary = projection.vocabulary
     bag = picks.bag(vocabulary.field)
     _, columns, values = vocabulary.values(bag)
-    unscaled = bag.known(vocabulary.keys)[2] @ vocabulary.rarity[columns]
-    weights = projection.term_weights(slopes, shrink, np.arange(len(vocabulary.keys)))
-    effects: Array = weights * vocabulary.rarity * values.sum() / max(unscaled, 1)
+    unscaled = bag.known(vocabulary.keys)[2] @ vocabulary.idf[columns]
+    weights = projection.term_weights(gradients, shrink, np.arange(len(vocabulary.keys)))
+    effects: Array = weights * vocabulary.idf * values.sum() / max(unscaled, 1)
     return effects

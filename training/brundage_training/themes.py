@@ -38,7 +38,7 @@ class Themes:
 
 def find_themes(features: Features, papers: Sequence[Paper]) -> Themes:
     """The text must be the first field, so that its columns are the matrix's."""
-    common = np.sort(np.argsort(features.vocabularies[0].rarity, kind="stable")[:_COMMON_TERMS])
+    common = np.sort(np.argsort(features.vocabularies[0].idf, kind="stable")[:_COMMON_TERMS])
     axes = _main_directions(features.x[:: len(papers) // _MOST_PAPERS + 1][:, common])
     latest = slice(-_MOST_FOR_KINSHIP, None)
     kinship = kinship_of(papers[latest]) if len(papers) >= _FEWEST_FOR_KINSHIP else None

@@ -31,11 +31,11 @@ _EPOCHS = 10
 
 def learn_space(papers: Sequence[Paper], dimensions: int = _DIMENSIONS) -> TopicSpace:
     keys, counts = _vocabulary(papers)
-    rarity = np.log(len(papers) / counts).astype(np.float32)
-    texts = _tf_idf(papers, keys, rarity)
+    idf = np.log(len(papers) / counts).astype(np.float32)
+    texts = _tf_idf(papers, keys, idf)
     main = randomized_svd(texts, 2 * dimensions, n_iter=3, random_state=0)[2].T
     vectors = vectors_of_kin(kinship_of(papers), texts, main, dimensions, _EPOCHS)
-    return TopicSpace(keys, rarity, *rounded(vectors), unit(texts @ vectors).mean(axis=0))
+    return TopicSpace(keys, idf, *rounded(vectors), unit(texts @ vectors).mean(axis=0))
 
 
 def _vocabulary(papers: Sequence[Paper]) -> tuple[Array, Array]:
@@ -48,8 +48,8 @@ def _vocabulary(papers: Sequence[Paper]) -> tuple[Array, Array]:
         spelled |= batch.spell("text", np.setdiff1d(keys, np.fromiter(spelled, np.uint32)))
     words = [words_of(spelled[key]) for key in keys.tolist()]
 
-    def counts_of(place: int) -> Array:
-        rows, columns, _ = bag_of_words([some[place] for some in words]).known(keys)
+    def counts_of(index: int) -> Array:
+        rows, columns, _ = bag_of_words([some[index] for some in words]).known(keys)
         return np.bincount(rows, counts[columns], len(keys))
 
     first, last = counts_of(0), counts_of(-1)
@@ -62,11 +62,11 @@ def _vocabulary(papers: Sequence[Paper]) -> tuple[Array, Array]:
     return keys[kept], counts[kept]
 
 
-def _tf_idf(papers: Sequence[Paper], keys: Array, rarity: Array) -> sparse.csr_array:
+def _tf_idf(papers: Sequence[Paper], keys: Array, idf: Array) -> sparse.csr_array:
     parts = []
     for batch in batches(papers):
         rows, columns, strengths = known_terms(topic_bags(batch), keys)
-        values = strengths * rarity[columns]
+        values = strengths * idf[columns]
         values /= np.sqrt(np.bincount(rows, values**2))[rows] + 1e-9
         parts.append(sparse.csr_array((values, (rows, columns)), (len(batch.papers), len(keys))))
     return sparse.vstack(parts, format="csr")

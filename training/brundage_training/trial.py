@@ -39,7 +39,7 @@ class Trial:
 
 def trial_days(examples: Examples, seen_until: date) -> tuple[date, date] | None:
     """The last two judged weeks, or more for a curator who picks seldom. None if too few picks."""
-    unseen = (examples.stands_for > 0) & (examples.days > seen_until.toordinal())
+    unseen = (examples.sample_weight > 0) & (examples.days > seen_until.toordinal())
     pick_days = examples.days[unseen & examples.liked]
     if len(pick_days) < FEWEST_TRIAL_PICKS:
         return None
@@ -63,5 +63,5 @@ def hold_trial(old: Scorer, new: Scorer, examples: Examples) -> Trial:
     # The Bayesian bootstrap: no resample is left without picks.
     rng = np.random.default_rng(0)
     draws = (rng.exponential(size=len(examples)) for _ in range(_RESAMPLES))
-    leads = np.diff([precisions(examples.stands_for * draw) for draw in draws])
-    return Trial(examples.picks, *precisions(examples.stands_for), float(leads.std()))
+    leads = np.diff([precisions(examples.sample_weight * draw) for draw in draws])
+    return Trial(examples.picks, *precisions(examples.sample_weight), float(leads.std()))

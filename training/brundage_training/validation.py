@@ -15,7 +15,7 @@ _ROUNDING = 1e-4
 
 def later_days(examples: Examples) -> Array | None:
     """A mask of the last days, which hold a fifth of the picks. None if there are too few."""
-    counts = examples.stands_for > 0
+    counts = examples.sample_weight > 0
     pick_days = examples.days[examples.liked & counts]
     held = max(round(_LATER_SHARE * len(pick_days)), _FEWEST_LATER_PICKS)
     if len(pick_days) < 3 * held:
@@ -36,15 +36,15 @@ def average_precision(liked: Array, scores: Array, weights: Array) -> float:
 
 
 def validation_of(later: Examples, scores: Array) -> Validation:
-    counts = later.stands_for > 0
+    counts = later.sample_weight > 0
     counted = later.where(counts)
     return Validation(
         first_day=counted.papers[0].day,
         last_day=counted.papers[-1].day,
-        papers=round(counted.stands_for.sum()),
+        papers=round(counted.sample_weight.sum()),
         picks=counted.picks,
-        average_precision=average_precision(counted.liked, scores[counts], counted.stands_for),
-        chance=float(np.average(counted.liked, weights=counted.stands_for)),
+        average_precision=average_precision(counted.liked, scores[counts], counted.sample_weight),
+        chance=float(np.average(counted.liked, weights=counted.sample_weight)),
     )
 
 
@@ -54,20 +54,20 @@ def spread_of(values: Array) -> float:
     return spread if spread > _ROUNDING else 1.0
 
 
-def calibration(margins: Array, liked: Array, stands_for: Array) -> tuple[float, float]:
+def calibration(margins: Array, liked: Array, sample_weight: Array) -> tuple[float, float]:
     """The slope and offset that turn held-out margins into log-odds.
 
     The slope stays above zero, so that a handful of picks cannot turn the order over.
     """
     centre, spread = margins.mean(), spread_of(margins)
     standard = (margins - centre) / spread
-    picks, total = stands_for @ liked, stands_for.sum()
+    picks, total = sample_weight @ liked, sample_weight.sum()
 
     def loss(point: Array) -> tuple[float, Array]:
         log_odds = point[0] * standard + point[1]
-        errors = stands_for * (probability(log_odds) - liked)
+        errors = sample_weight * (probability(log_odds) - liked)
         value = (
-            stands_for @ (np.logaddexp(0, log_odds) - liked * log_odds) + (point[0] - 1) ** 2 / 4
+            sample_weight @ (np.logaddexp(0, log_odds) - liked * log_odds) + (point[0] - 1) ** 2 / 4
         )
         return value, np.array([errors @ standard + (point[0] - 1) / 2, errors.sum()])
 

@@ -103,7 +103,7 @@ def _train_challenger(
     first, last = days
     examples = examples.where(examples.days < first.toordinal())
     has_news = any(since <= pick.day < first and is_new_to(old.card, pick) for pick in picks)
-    counted_picks = (examples.liked & (examples.stands_for > 0)).sum()
+    counted_picks = (examples.liked & (examples.sample_weight > 0)).sum()
     if not has_news or counted_picks < FEWEST_PICKS or examples.liked.all():
         raise _TooSoon(f"Those since {first} are kept for the trial, and too few others are new.")
     recipe = _recipe(context, old, first)
@@ -130,7 +130,7 @@ def _trial_examples(context: Context, name: str, first: date, last: date) -> Exa
     """Read again, and whole if they fit: a sample would blur the top of the ranking."""
     most_papers = min(_MOST_TRIAL_PAPERS, context.settings.retraining.most_papers)
     examples = _examples(context, name, first, most_papers)
-    examples = examples.where((examples.stands_for > 0) & (examples.days <= last.toordinal()))
+    examples = examples.where((examples.sample_weight > 0) & (examples.days <= last.toordinal()))
     if examples.picks < FEWEST_TRIAL_PICKS or examples.liked.all():
         raise _TooSoon(f"Too few days since {first} have been judged.")
     return examples

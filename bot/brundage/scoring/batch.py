@@ -7,10 +7,10 @@ import numpy as np
 
 from brundage.domain import Paper
 from brundage.scoring.bylines import Bylines
+from brundage.scoring.plain_words import plain_word_keys
 from brundage.scoring.style import style
 from brundage.scoring.terms import Array, Bag, bag_of_labels, bag_of_words, label_keys, spell_words
 from brundage.scoring.traits import author_label, traits
-from brundage.scoring.wording import plain_word_keys
 
 # Among 1,000 real papers, the few pairs above this were companion papers on one system or study.
 NEAR_IDENTICAL = 0.26

@@ -10,13 +10,13 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from pydantic import FiniteFloat, TypeAdapter
 
+from brundage.scoring.author_history import MEASURES, AuthorHistory, read_author_history
 from brundage.scoring.batch import FIELDS, WORD_FIELDS, Batch
 from brundage.scoring.model_file import text_array
 from brundage.scoring.network import Network, read_network
 from brundage.scoring.place import PLACES, places
 from brundage.scoring.scorer import Influence, probability, strongest_first
 from brundage.scoring.terms import Array
-from brundage.scoring.track_record import MEASURES, TrackRecord, read_track_record
 from brundage.scoring.vocabulary import Projection, read_projection
 from brundage.scoring.wording import joined_steps, reason
 from brundage.text.cleaning import one_line
@@ -27,7 +27,7 @@ _TERMS_FOR_A_REASON = 20
 @dataclass(frozen=True)
 class BlendScorer:
     projections: Sequence[Projection]
-    record: TrackRecord | None
+    record: AuthorHistory | None
     network: Network
     strongest: Sequence[Influence] = ()
 
@@ -74,19 +74,19 @@ class BlendScorer:
     def _shares(
         self, paper: Batch, inputs: Array, shrinks: Array, most: int | None
     ) -> list[Influence]:
-        slopes, found = self.network.slopes(inputs), []
+        gradients, found = self.network.gradients(inputs), []
         for projection, shrink in zip(self.projections, shrinks, strict=True):
             vocabulary = projection.vocabulary
             _, columns, values = vocabulary.values(paper.bag(vocabulary.field))
-            effects = values * projection.term_weights(slopes, shrink, columns)
+            effects = values * projection.term_weights(gradients, shrink, columns)
             spelled = paper.spelling(vocabulary.field)
             top = np.argsort(-effects)[: most if vocabulary.field in WORD_FIELDS else None]
             pairs = zip(vocabulary.keys[columns[top]].tolist(), effects[top].tolist(), strict=True)
             found += [Influence(vocabulary.field, spelled[key], effect) for key, effect in pairs]
         for column, phrase in zip(self.place_columns, PLACES, strict=False):
             if inputs[column]:
-                found.append(Influence("traits", phrase, float(slopes[column] * inputs[column])))
-        if self.record and (weight := float((slopes * inputs)[-len(MEASURES) :].sum())):
+                found.append(Influence("traits", phrase, float(gradients[column] * inputs[column])))
+        if self.record and (weight := float((gradients * inputs)[-len(MEASURES) :].sum())):
             found.append(self.record.influence(paper, weight))
         return strongest_first(joined_steps(found))
 
@@ -94,7 +94,7 @@ class BlendScorer:
         return list(self.strongest)
 
     def arrays(self) -> dict[str, Array]:
-        arrays = {"strongest": text_array([astuple(term) for term in self.strongest])}
+        arrays = {"strongest": text_array([astuple(term)[:3] for term in self.strongest])}
         for projection in self.projections:
             arrays |= projection.arrays()
         return arrays | self.network.arrays() | (self.record.arrays() if self.record else {})
@@ -102,7 +102,7 @@ class BlendScorer:
 
 def read_scorer(arrays: Mapping[str, Array]) -> BlendScorer:
     projections = [read_projection(arrays, field) for field in FIELDS if f"{field}.keys" in arrays]
-    record = read_track_record(arrays) if "record.keys" in arrays else None
+    record = read_author_history(arrays) if "record.keys" in arrays else None
     network = read_network(arrays)
     widest = max(projection.width for projection in projections)
     if len(network.direct) - widest - (len(MEASURES) if record else 0) not in (0, len(PLACES)):

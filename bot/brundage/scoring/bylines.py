@@ -48,8 +48,8 @@ class Bylines:
     def last(self, values: Array) -> Array:
         return self._at(values, np.cumsum(self.sizes) - 1)
 
-    def _at(self, values: Array, places: Array) -> Array:
-        return np.where(self.sizes > 0, np.append(values, 0)[places], 0)
+    def _at(self, values: Array, indices: Array) -> Array:
+        return np.where(self.sizes > 0, np.append(values, 0)[indices], 0)
 
 
 def _labels(authors: Sequence[str]) -> list[str]:

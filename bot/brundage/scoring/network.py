@@ -28,7 +28,7 @@ class Network:
         total: Array = inputs @ self.direct + units @ self.out + self.bias
         return total
 
-    def slopes(self, inputs: Array) -> Array:
+    def gradients(self, inputs: Array) -> Array:
         """Each input's mean slope on the way from a blank paper to this one.
 
         These are integrated gradients: times the inputs, they add up to the change in log-odds.
@@ -36,8 +36,8 @@ class Network:
         rise = inputs @ self.hidden
         gain = np.maximum(self.hidden_bias + rise, 0) - np.maximum(self.hidden_bias, 0)
         active = np.divide(gain, rise, out=np.zeros_like(rise), where=rise != 0)
-        slopes: Array = self.direct + self.hidden @ (self.out * active)
-        return slopes
+        gradients: Array = self.direct + self.hidden @ (self.out * active)
+        return gradients
 
     def after(self, matrix: Array, shift: Array | None = None) -> "Network":
         """The network that does to `inputs` what this one does to `inputs @ matrix + shift`."""

@@ -2,23 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
+from brundage.scoring.batch import Batch
 from brundage.scoring.terms import Array
-
-if TYPE_CHECKING:
-    from brundage.scoring.batch import Batch
 
 
 class Scorer(Protocol):
     """A paper's score never depends on which other papers share its batch."""
 
-    def scores(self, batch: "Batch") -> Array:
+    def scores(self, batch: Batch) -> Array:
         """For each paper, the probability that the curator would pick it."""
 
-    def reasons(self, batch: "Batch", rows: Sequence[int]) -> list[str]:
+    def reasons(self, batch: Batch, rows: Sequence[int]) -> list[str]:
         """For each of these papers, a short and true phrase in plain text. It may be empty."""
 
 
@@ -26,18 +24,20 @@ class Scorer(Protocol):
 class Influence:
     """A feature, and the log-odds that it adds to a score or takes from it.
 
-    `field` is text, title, comments, authors, traits or style.
+    `field` is text, title, comments, authors, traits, style or meaning. `picks` counts the earlier
+    picks that the paper's authors wrote, where the feature is their history.
     """
 
     field: str
     feature: str
     weight: float
+    picks: int = 0
 
 
 class TrainedScorer(Scorer, Protocol):
     """A scorer that can account for itself and be written to a model file."""
 
-    def influences(self, batch: "Batch", row: int) -> list[Influence]:
+    def influences(self, batch: Batch, row: int) -> list[Influence]:
         """The features that moved this paper's score, up or down, strongest first."""
 
     def strongest_terms(self) -> list[Influence]:

@@ -31,7 +31,7 @@ class Bag:
     """Which terms occur in which of `size` papers: a sparse matrix, stored term by term.
 
     The term `keys[i]` occurs in the papers `rows[starts[i]:starts[i + 1]]`, as often as the
-    `counts` at the same places say.
+    `counts` at the same indices say.
     """
 
     size: int
@@ -59,20 +59,20 @@ class Bag:
         return strengths
 
     def known(self, vocabulary: Array) -> tuple[Array, Array, Array]:
-        """The rows, places in the sorted vocabulary and strengths of the terms that it holds."""
-        places, found = look_up(vocabulary, self.keys)
+        """The rows, indices in the sorted vocabulary and strengths of the terms that it holds."""
+        indices, found = look_up(vocabulary, self.keys)
         lengths = np.diff(self.starts)
         kept = np.flatnonzero(np.repeat(found, lengths))
-        columns = np.repeat(places[found], lengths[found])
+        columns = np.repeat(indices[found], lengths[found])
         return self.rows[kept].astype(np.int32), columns, self.strengths[kept]
 
 
 def look_up(vocabulary: Array, keys: Array) -> tuple[Array, Array]:
-    """Each key's place in a sorted vocabulary, and whether it is really there."""
+    """Each key's index in a sorted vocabulary, and whether it is really there."""
     if not len(vocabulary):
         return np.zeros(len(keys), np.int32), np.zeros(len(keys), bool)
-    places = np.minimum(np.searchsorted(vocabulary, keys), len(vocabulary) - 1).astype(np.int32)
-    return places, vocabulary[places] == keys
+    indices = np.minimum(np.searchsorted(vocabulary, keys), len(vocabulary) - 1).astype(np.int32)
+    return indices, vocabulary[indices] == keys
 
 
 def bag_of_words(texts: Sequence[str]) -> Bag:
@@ -84,8 +84,8 @@ def bag_of_words(texts: Sequence[str]) -> Bag:
 def spell_words(texts: Sequence[str], wanted: Array) -> dict[int, str]:
     """How the texts first write each of the wanted terms."""
     written, _, keys, starts, ends = _phrases(texts)
-    places = np.flatnonzero(np.isin(keys, wanted))[::-1]
-    return {int(keys[i]): written[starts[i] : ends[i]].decode(errors="replace") for i in places}
+    indices = np.flatnonzero(np.isin(keys, wanted))[::-1]
+    return {int(keys[i]): written[starts[i] : ends[i]].decode(errors="replace") for i in indices}
 
 
 def bag_of_labels(labels: Sequence[Sequence[str]]) -> Bag:

@@ -9,7 +9,7 @@ import numpy as np
 from brundage.scoring.batch import Batch
 from brundage.scoring.scorer import Influence, probability
 from brundage.scoring.terms import Array, Bag, look_up
-from brundage.scoring.topic_space import Placement, TopicSpace, known_terms, topic_bags
+from brundage.scoring.topic_space import Embeddings, TopicSpace, known_terms, topic_bags
 from brundage.scoring.wording import is_telling, reason
 
 # What shared words and a mentioned keyword add to the cosine of meanings.
@@ -26,7 +26,7 @@ class Keyword:
 
     text: str
     keys: Array
-    rarity: float  # From 0 to 1.
+    relative_idf: float  # From 0 to 1.
     sure_from: float
 
     def mentions(self, batch: Batch) -> Array:
@@ -52,15 +52,15 @@ class TopicScorer:
     bar: float
 
     def scores(self, batch: Batch) -> Array:
-        placed = self.space.place_papers(batch)
-        meaning = (placed.directions * self.direction).sum(axis=1)
+        embeddings = self.space.embed_papers(batch)
+        meaning = (embeddings.directions * self.direction).sum(axis=1)
         shared = sum(_weighted_sum(bag, self.keys, self.weights) for bag in topic_bags(batch))
         named, sure = np.zeros((2, len(batch.papers)))
         for keyword in self.keywords:
             mentions = keyword.mentions(batch)
-            named = np.maximum(named, keyword.rarity * np.log1p(mentions))
+            named = np.maximum(named, keyword.relative_idf * np.log1p(mentions))
             sure = np.maximum(sure, mentions * (mentions >= keyword.sure_from))
-        wording = np.minimum(shared / placed.lengths.clip(1), 1)
+        wording = np.minimum(shared / embeddings.lengths.clip(1), 1)
         nearness = meaning + _WORDING_WEIGHT * wording + _MENTION_WEIGHT * named
         log_odds = _LOG_ODDS_PER_COSINE * (nearness - self.bar)
         lifted = np.logaddexp(0, log_odds) + _LOG_ODDS_PER_SURE_MENTION * sure
@@ -71,8 +71,8 @@ class TopicScorer:
         # `reason` would leave out a keyword of plain words, such as "code generation".
         for keyword in reversed(self.keywords):
             if not is_telling(keyword.text):
-                for place in np.flatnonzero(keyword.mentions(batch)[list(rows)]):
-                    reasons[place] = f"mentions {keyword.text}"
+                for index in np.flatnonzero(keyword.mentions(batch)[list(rows)]):
+                    reasons[index] = f"mentions {keyword.text}"
         return reasons
 
     def influences(self, batch: Batch, row: int) -> list[Influence]:
@@ -84,8 +84,8 @@ class TopicScorer:
         terms = few.bag("text").keys
         terms = terms[self.space.knows(terms) | look_up(self.keys, terms)[1]]
         rows, columns, strengths = known_terms(topic_bags(few), terms)
-        keys, placed = terms[columns], self.space.place_papers(batch)
-        effects = strengths * self._effects(keys, placed, np.array(wanted, int)[rows])
+        keys, embeddings = terms[columns], self.space.embed_papers(batch)
+        effects = strengths * self._effects(keys, embeddings, np.array(wanted, int)[rows])
         tops = [
             start + np.argsort(-effects[start:end])[:_TERMS_FOR_A_REASON]
             for start, end in pairwise(np.searchsorted(rows, range(len(wanted) + 1)))
@@ -96,11 +96,11 @@ class TopicScorer:
             for top in tops
         ]
 
-    def _effects(self, keys: Array, placed: Placement, rows: Array) -> Array:
+    def _effects(self, keys: Array, embeddings: Embeddings, rows: Array) -> Array:
         """The log-odds of one mention of each term, in the paper of the matching row."""
-        effects = self.space.pulls(keys, self.direction) / placed.reaches[rows].clip(1e-6)
-        places, is_shared = look_up(self.keys, keys)
-        shared = self.weights[places[is_shared]] / placed.lengths[rows[is_shared]].clip(1)
+        effects = self.space.pulls(keys, self.direction) / embeddings.sum_lengths[rows].clip(1e-6)
+        indices, is_shared = look_up(self.keys, keys)
+        shared = self.weights[indices[is_shared]] / embeddings.lengths[rows[is_shared]].clip(1)
         effects[is_shared] += _WORDING_WEIGHT * shared
         scaled: Array = _LOG_ODDS_PER_COSINE * effects
         return scaled
@@ -108,8 +108,8 @@ class TopicScorer:
 
 def _weighted_sum(bag: Bag, keys: Array, weights: Array) -> Array:
     """Reads only these terms' part of the bag, so that one more topic costs little."""
-    places, found = look_up(bag.keys, keys)
-    starts, ends = bag.starts[places[found]], bag.starts[places[found] + 1]
+    indices, found = look_up(bag.keys, keys)
+    starts, ends = bag.starts[indices[found]], bag.starts[indices[found] + 1]
     counts = ends - starts
     cells = np.arange(counts.sum()) + np.repeat(ends - np.cumsum(counts), counts)
     values = bag.strengths[cells] * np.repeat(weights[found], counts)

@@ -15,8 +15,8 @@ from brundage.scoring.topic import Keyword, TopicScorer
 from brundage.scoring.topic_space import TopicSpace, known_terms, topic_bags, unit, words_of
 
 # What each says of the topic, counted in examples.
-_KEYWORD_VOTES = 2.0
-_DESCRIPTION_VOTES = 3.0
+_KEYWORD_WEIGHT = 2.0
+_DESCRIPTION_WEIGHT = 3.0
 
 _USUAL_BAR = 0.52
 # A sentence alone has looser words than a paper, and no keyword whose mention would lift one.
@@ -41,31 +41,31 @@ def make_topic(
 ) -> TopicScorer:
     texts = [*keywords, _WISHING.sub(",", description)] if description else keywords
     seeds = Batch([*(Paper("", date.min, text) for text in texts), *examples])
-    votes = np.ones(len(seeds.papers))
-    votes[: len(texts)] = _DESCRIPTION_VOTES
-    votes[: len(keywords)] = _KEYWORD_VOTES
+    weights = np.ones(len(seeds.papers))
+    weights[: len(texts)] = _DESCRIPTION_WEIGHT
+    weights[: len(keywords)] = _KEYWORD_WEIGHT
 
     keys = _terms(space, seeds)
-    rarity = space.rarity_of(keys)
+    idf = space.idf_of(keys)
     rows, columns, strengths = known_terms(topic_bags(seeds), keys)
-    values = strengths * rarity[columns]
-    lengths = np.sqrt(np.bincount(rows, values**2, len(votes))).clip(1e-6)
-    wording = unit(np.bincount(columns, values * (votes / lengths)[rows], len(keys)))
+    values = strengths * idf[columns]
+    lengths = np.sqrt(np.bincount(rows, values**2, len(weights))).clip(1e-6)
+    wording = unit(np.bincount(columns, values * (weights / lengths)[rows], len(keys)))
 
     # Of "sourdough at home" the space knows only "home", which must not pass for the topic.
-    placed = space.place(topic_bags(seeds))
-    understood = placed.lengths / lengths
-    votes *= understood
-    direction = (unit(votes @ placed.directions) * understood.max()).astype(np.float32)
+    embeddings = space.embed(topic_bags(seeds))
+    understood = embeddings.lengths / lengths
+    weights *= understood
+    direction = (unit(weights @ embeddings.directions) * understood.max()).astype(np.float32)
     shows_breadth = len(examples) >= _FEWEST_EXAMPLES_TO_SHOW_BREADTH
     usual_bar = _USUAL_BAR if keywords or examples else _BAR_FOR_A_SENTENCE
     return TopicScorer(
         space,
         direction,
         keys,
-        wording * rarity,
-        [_keyword(space, text, stands_alone=len(votes) == 1) for text in keywords],
-        _bar(placed.directions, votes) if shows_breadth else usual_bar,
+        wording * idf,
+        [_keyword(space, text, stands_alone=len(weights) == 1) for text in keywords],
+        _bar(embeddings.directions, weights) if shows_breadth else usual_bar,
     )
 
 
@@ -74,7 +74,7 @@ def steered_from(topic: TopicScorer, rejected: Sequence[Paper]) -> TopicScorer:
     if not rejected:
         return topic
     length, along = np.linalg.norm(topic.direction), unit(topic.direction)
-    theirs = topic.space.place(topic_bags(Batch(rejected))).directions.sum(axis=0)
+    theirs = topic.space.embed(topic_bags(Batch(rejected))).directions.sum(axis=0)
     aside = (theirs - (theirs @ along) * along) / (len(rejected) + _REJECTIONS_FOR_HALF_A_TURN)
     return replace(topic, direction=length * unit(along - _TURN_FROM_REJECTED * aside))
 
@@ -92,16 +92,16 @@ def _keyword(space: TopicSpace, text: str, stands_alone: bool) -> Keyword:
     if not space.knows(bag_of_words(words_of(text)).keys).all():
         # A word too new or rare to have a vector names its topic exactly.
         return Keyword(text, keys, 1, _A_MENTION)
-    rarity = float(space.rarity_of(keys[space.knows(keys)]).max() / space.rarity.max())
-    return Keyword(text, keys, rarity, _A_MENTION_IN_THE_TITLE if stands_alone else math.inf)
+    relative_idf = float(space.idf_of(keys[space.knows(keys)]).max() / space.idf.max())
+    return Keyword(text, keys, relative_idf, _A_MENTION_IN_THE_TITLE if stands_alone else math.inf)
 
 
-def _bar(directions: Array, votes: Array) -> float:
+def _bar(directions: Array, weights: Array) -> float:
     """How near one more paper like the seeds would come. A narrow topic asks for more."""
-    length, squares = float(np.linalg.norm(votes @ directions)), float(votes @ votes)
-    pairs = float(votes.sum()) ** 2 - squares
+    length, squares = float(np.linalg.norm(weights @ directions)), float(weights @ weights)
+    pairs = float(weights.sum()) ** 2 - squares
     if min(pairs, length) < 1e-3:
         return _USUAL_BAR
     mean_cosine = (length**2 - squares) / pairs
-    nearness = mean_cosine * float(votes.sum()) / length
+    nearness = mean_cosine * float(weights.sum()) / length
     return min(max(nearness + _ABOVE_THE_SEEDS, _LOWEST_BAR), _HIGHEST_BAR)

@@ -22,12 +22,12 @@ _WORD = re.compile(r"[a-zA-Z0-9\x80-\U0010ffff]+")
 
 
 @dataclass(frozen=True)
-class Placement:
-    """Where texts lie. A text with no known term has the direction zero."""
+class Embeddings:
+    """Texts' embeddings. A text with no known term has the direction zero."""
 
     directions: Array
     lengths: Array  # Of their TF-IDF vectors.
-    reaches: Array  # The lengths of the sums of their terms' vectors.
+    sum_lengths: Array  # The lengths of the sums of their terms' vectors.
 
 
 @dataclass(frozen=True)
@@ -35,41 +35,41 @@ class TopicSpace:
     """The term `keys[i]` has the vector `scales[i] * steps[i]`. `centre` is the usual paper."""
 
     keys: Array
-    rarity: Array
+    idf: Array
     steps: Array
     scales: Array
     centre: Array
-    _placed: WeakKeyDictionary[Batch, Placement] = field(default_factory=WeakKeyDictionary)
+    _embedded: WeakKeyDictionary[Batch, Embeddings] = field(default_factory=WeakKeyDictionary)
 
-    def place_papers(self, batch: Batch) -> Placement:
+    def embed_papers(self, batch: Batch) -> Embeddings:
         """Worked out once for a batch, however many topics ask."""
-        if batch not in self._placed:
-            self._placed[batch] = self.place(topic_bags(batch))
-        return self._placed[batch]
+        if batch not in self._embedded:
+            self._embedded[batch] = self.embed(topic_bags(batch))
+        return self._embedded[batch]
 
-    def place(self, bags: Sequence[Bag]) -> Placement:
+    def embed(self, bags: Sequence[Bag]) -> Embeddings:
         size = bags[0].size
         rows, columns, strengths = known_terms(bags, self.keys)
-        values = strengths * self.rarity[columns]
+        values = strengths * self.idf[columns]
         pulls = values * self.scales[columns]
         sums = np.zeros((size, len(self.centre)), np.float32)
         for row, (start, end) in enumerate(pairwise(np.searchsorted(rows, range(size + 1)))):
             sums[row] = pulls[start:end] @ self.steps[columns[start:end]].astype(np.float32)
         directions = unit(unit(sums) - self.centre) * sums.any(axis=1, keepdims=True)
         lengths = np.sqrt(np.bincount(rows, values * values, size))
-        return Placement(directions, lengths, np.linalg.norm(sums, axis=1))
+        return Embeddings(directions, lengths, np.linalg.norm(sums, axis=1))
 
     def pulls(self, keys: Array, direction: Array) -> Array:
         """How far one mention of each term moves a text in this direction."""
-        places, found = look_up(self.keys, keys)
-        along = self.steps[places].astype(np.float32) @ direction
-        pulls: Array = found * along * self.scales[places] * self.rarity[places]
+        indices, found = look_up(self.keys, keys)
+        along = self.steps[indices].astype(np.float32) @ direction
+        pulls: Array = found * along * self.scales[indices] * self.idf[indices]
         return pulls
 
-    def rarity_of(self, keys: Array) -> Array:
+    def idf_of(self, keys: Array) -> Array:
         """A term that the space lacks counts as one of the rarest."""
-        places, found = look_up(self.keys, keys)
-        return np.where(found, self.rarity[places], self.rarity.max())
+        indices, found = look_up(self.keys, keys)
+        return np.where(found, self.idf[indices], self.idf.max())
 
     def knows(self, keys: Array) -> Array:
         return look_up(self.keys, keys)[1]
@@ -90,8 +90,8 @@ def known_terms(bags: Sequence[Bag], vocabulary: Array) -> tuple[Array, Array, A
     found = zip(*(bag.known(vocabulary) for bag in bags), strict=True)
     rows, columns, strengths = map(np.concatenate, found)
     width = max(len(vocabulary), 1)
-    cells, places = np.unique(rows.astype(np.int64) * width + columns, return_inverse=True)
-    return cells // width, cells % width, np.bincount(places, strengths).astype(np.float32)
+    cells, indices = np.unique(rows.astype(np.int64) * width + columns, return_inverse=True)
+    return cells // width, cells % width, np.bincount(indices, strengths).astype(np.float32)
 
 
 def unit(vectors: Array) -> Array:
@@ -118,7 +118,7 @@ def write_space(space: TopicSpace, path: Path) -> None:
     np.savez(
         path,
         keys=space.keys,
-        rarity=space.rarity,
+        rarity=space.idf,
         steps=high << 4 | low,
         scales=space.scales,
         centre=space.centre,

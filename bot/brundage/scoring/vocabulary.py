@@ -17,16 +17,16 @@ _TERMS_AT_ONCE = 1024
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Sorted keys, and how rare each term is."""
+    """Sorted keys, and each term's inverse document frequency."""
 
     field: str
     keys: Array
-    rarity: Array
+    idf: Array
 
     def values(self, bag: Bag) -> tuple[Array, Array, Array]:
         """The rows, columns and values of the papers' TF-IDF vectors, column by column."""
         rows, columns, strengths = bag.known(self.keys)
-        values = strengths * self.rarity[columns]
+        values = strengths * self.idf[columns]
         if self.field in _LENGTH_FLOOR:
             squares = np.bincount(rows, values * values, bag.size) + _LENGTH_FLOOR[self.field]
             values *= (squares**-0.5).astype(np.float32)[rows]
@@ -57,33 +57,33 @@ class Projection:
         themes, shrink = directions(self._themes(bag.size, rows, columns, values))
         return np.column_stack([*members, themes]), shrink[:, 0]
 
-    def term_weights(self, slopes: Array, shrink: float, columns: Array) -> Array:
+    def term_weights(self, gradients: Array, shrink: float, columns: Array) -> Array:
         """What each of these terms is worth, given what each output is worth."""
         split = self.members.shape[1]
-        weights: Array = self.members[columns] @ slopes[:split]
-        places = self._places[columns]
-        weights[places >= 0] += (
-            self.themes[places[places >= 0]] @ slopes[split : self.width] * shrink
+        weights: Array = self.members[columns] @ gradients[:split]
+        indices = self._theme_rows[columns]
+        weights[indices >= 0] += (
+            self.themes[indices[indices >= 0]] @ gradients[split : self.width] * shrink
         )
         return weights
 
     @cached_property
-    def _places(self) -> Array:
-        places = np.full(len(self.members), -1, np.int32)
-        places[self.common] = np.arange(len(self.common))
-        return places
+    def _theme_rows(self) -> Array:
+        indices = np.full(len(self.members), -1, np.int32)
+        indices[self.common] = np.arange(len(self.common))
+        return indices
 
     def _themes(self, size: int, rows: Array, columns: Array, values: Array) -> Array:
         """Dense blocks multiply faster than anything sparse that NumPy has."""
         total = np.zeros((size, self.themes.shape[1]))
-        places = self._places[columns]
-        kept = np.flatnonzero(places >= 0)
-        rows, places, values = rows[kept], places[kept], values[kept]
+        indices = self._theme_rows[columns]
+        kept = np.flatnonzero(indices >= 0)
+        rows, indices, values = rows[kept], indices[kept], values[kept]
         for first in range(0, len(self.common), _TERMS_AT_ONCE):
             themes = self.themes[first : first + _TERMS_AT_ONCE].astype(np.float32)
-            start, end = np.searchsorted(places, np.array([first, first + len(themes)], np.int32))
+            start, end = np.searchsorted(indices, np.array([first, first + len(themes)], np.int32))
             block = np.zeros((size, len(themes)), np.float32)
-            block[rows[start:end], places[start:end] - first] = values[start:end]
+            block[rows[start:end], indices[start:end] - first] = values[start:end]
             total += block @ themes
         return total
 
@@ -91,7 +91,7 @@ class Projection:
         field = self.vocabulary.field
         return {
             f"{field}.keys": self.vocabulary.keys,
-            f"{field}.rarity": self.vocabulary.rarity.astype(np.float16),
+            f"{field}.rarity": self.vocabulary.idf.astype(np.float16),
             f"{field}.members": self.members.T.astype(np.float16),
             f"{field}.common": self.common.astype(np.int32),
             f"{field}.themes": self.themes,
@@ -100,17 +100,17 @@ class Projection:
 
 def read_projection(arrays: Mapping[str, Array], field: str) -> Projection:
     keys = checked(arrays, f"{field}.keys", np.uint32, None)
-    rarity = checked(arrays, f"{field}.rarity", np.float16, len(keys))
+    idf = checked(arrays, f"{field}.rarity", np.float16, len(keys))
     members = checked(arrays, f"{field}.members", np.float16, None, len(keys))
     common = checked(arrays, f"{field}.common", np.int32, None)
     themes = checked(arrays, f"{field}.themes", np.int8, len(common), None)
     if (np.diff(common, prepend=-1, append=len(keys)) <= 0).any() or (keys[1:] <= keys[:-1]).any():
         raise ValueError(f"the terms of its field {field} are out of order")
-    vocabulary = Vocabulary(field, keys, rarity.astype(np.float32))
+    vocabulary = Vocabulary(field, keys, idf.astype(np.float32))
     return Projection(vocabulary, members.astype(np.float32).T, common, themes)
 
 
-def directions(places: Array) -> tuple[Array, Array]:
-    """Papers' places among the themes at about unit length, and what they were multiplied by."""
-    shrink = ((places * places).sum(1, keepdims=True) + _THEME_LENGTH_FLOOR) ** -0.5
-    return places * shrink, shrink
+def directions(sums: Array) -> tuple[Array, Array]:
+    """Papers' embeddings at about unit length, and what they were multiplied by."""
+    shrink = ((sums * sums).sum(1, keepdims=True) + _THEME_LENGTH_FLOOR) ** -0.5
+    return sums * shrink, shrink

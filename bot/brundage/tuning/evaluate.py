@@ -131,7 +131,7 @@ def _split(
     curator: str, examples: Examples, seen: date, since: date | None
 ) -> tuple[Examples, Examples]:
     """Everything before some day, and the days from it on that the curator covered."""
-    covered = examples.stands_for > 0
+    covered = examples.sample_weight > 0
     pick_days = examples.days[examples.liked & covered]
     start = since.toordinal() if since else seen.toordinal() + 1
     if not since and (pick_days >= start).sum() < FEWEST_UNSEEN_PICKS <= len(pick_days):
@@ -169,7 +169,7 @@ def _without_authors(recipe: Recipe) -> Recipe:
 
 
 def _refit(context: Context, curator: str, earlier: Examples, recipe: Recipe) -> TrainedScorer:
-    if earlier.picks < FEWEST_PICKS or not earlier.stands_for[~earlier.liked].any():
+    if earlier.picks < FEWEST_PICKS or not earlier.sample_weight[~earlier.liked].any():
         raise InputError(
             f"The days before those to be measured hold {counted(earlier.picks, 'pick')} of "
             f"{curator} among {counted(len(earlier), 'stored paper')}, which is too little to fit "

@@ -46,7 +46,7 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
         learner.keras.restore(network)
         final = _after(learner.passes(np.ones(len(examples), bool), advance), _FINAL_PASSES)
 
-    slope, offset = calibration(margins, held_examples.liked, held_examples.stands_for)
+    slope, offset = calibration(margins, held_examples.liked, held_examples.sample_weight)
     offset = _carried_over(
         slope * margins + offset, slope * final.margins(held_inputs), held_examples
     )
@@ -109,7 +109,7 @@ def _every_third(examples: Examples) -> Array:
     """With too few picks to validate on later days, these are held out to calibrate on."""
     held = np.zeros(len(examples), bool)
     for group in (examples.liked, ~examples.liked):
-        counted_first = np.argsort(examples.stands_for[group] == 0, kind="stable")
+        counted_first = np.argsort(examples.sample_weight[group] == 0, kind="stable")
         held[np.flatnonzero(group)[counted_first][::3]] = True
     return held
 
@@ -124,7 +124,7 @@ def _stopped_early(
     """The best network on the later days, and how many passes it took."""
 
     def quality(network: Network) -> float:
-        return average_precision(later.liked, network.margins(inputs), later.stands_for)
+        return average_precision(later.liked, network.margins(inputs), later.sample_weight)
 
     best_count, best = _FEWEST_PASSES, _after(passes, _FEWEST_PASSES)
     best_quality = quality(best)
@@ -141,7 +141,7 @@ def _carried_over(calibrated: Array, uncalibrated: Array, held: Examples) -> flo
 
     Picks are no guide, since the final network has seen them; most other papers it has not.
     """
-    weights = np.where(held.liked, 0, held.stands_for + 1e-9)
+    weights = np.where(held.liked, 0, held.sample_weight + 1e-9)
     wanted = weights @ probability(calibrated)
     reach = np.abs(uncalibrated).max() + 31
     return float(brentq(lambda x: weights @ probability(uncalibrated + x) - wanted, -reach, reach))

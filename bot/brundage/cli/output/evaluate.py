@@ -30,7 +30,7 @@ def describe(found: Evaluation) -> str:
 def measured_days(found: Evaluation) -> str:
     later = found.later
     return (
-        f"{later.picks:,} picks among {round(later.stands_for.sum()):,} papers of "
+        f"{later.picks:,} picks among {round(later.sample_weight.sum()):,} papers of "
         f"{later.papers[0].day} to {later.papers[-1].day}"
     )
 
@@ -46,7 +46,7 @@ def as_fields(found: Evaluation) -> dict[str, Any]:
         "first_day": later.papers[0].day,
         "last_day": later.papers[-1].day,
         "days": found.days,
-        "papers": round(later.stands_for.sum()),
+        "papers": round(later.sample_weight.sum()),
         "picks": later.picks,
         "threshold": found.feed.threshold,
         **others.pop(MODEL),

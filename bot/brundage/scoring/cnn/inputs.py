@@ -12,11 +12,11 @@ from brundage.domain import Paper
 from brundage.scoring.batch import Batch
 from brundage.scoring.terms import Array
 
-# Each part has its own places in the row, so that a long abstract never crowds out the comments.
+# Each part has its own positions in the row, so that a long abstract never crowds out the comments.
 TITLE_WORDS, ABSTRACT_WORDS, COMMENT_WORDS = 20, 216, 20
 LENGTH = TITLE_WORDS + ABSTRACT_WORDS + COMMENT_WORDS
 MOST_AUTHORS = 16
-BLANK = 0  # An empty place, or a word or author that the network does not know.
+BLANK = 0  # An empty position, or a word or author that the network does not know.
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -59,7 +59,7 @@ class Lexicon:
         size = len(batch.papers)
         words = np.zeros((size, LENGTH), np.uint16)
         for row, paper in enumerate(batch.papers):
-            words[row] = self.numbers(map(str.lower, placed_words(paper)))
+            words[row] = self.numbers(map(str.lower, padded_words(paper)))
         traits = np.zeros((size, len(self.traits)), np.uint8)
         traits[batch.bag("traits").known(self.traits)[:2]] = 1
         return Inputs(words, self._authors(batch), traits)
@@ -75,15 +75,15 @@ class Lexicon:
         rows, columns, _ = batch.bag("authors").known(self.authors)
         order = np.argsort(rows, kind="stable")
         rows, columns = rows[order], columns[order]
-        places = np.arange(len(rows)) - np.searchsorted(rows, rows)
-        fits = places < MOST_AUTHORS
+        positions = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        fits = positions < MOST_AUTHORS
         authors = np.zeros((len(batch.papers), MOST_AUTHORS), np.int32)
-        authors[rows[fits], places[fits]] = columns[fits] + 1
+        authors[rows[fits], positions[fits]] = columns[fits] + 1
         return authors
 
 
-def placed_words(paper: Paper) -> list[str]:
-    """`LENGTH` words as the paper writes them, with empty strings in the unused places."""
+def padded_words(paper: Paper) -> list[str]:
+    """`LENGTH` words as the paper writes them, with empty strings in the unused positions."""
     title, abstract, comments = map(_WORD.findall, (paper.title, paper.abstract, paper.comments))
     if len(abstract) > ABSTRACT_WORDS:
         # An abstract ends with its results and links, so a long one loses its middle.
@@ -95,5 +95,5 @@ def placed_words(paper: Paper) -> list[str]:
     ]
 
 
-def _fitted(words: list[str], places: int) -> list[str]:
-    return words[:places] + [""] * (places - len(words))
+def _fitted(words: list[str], length: int) -> list[str]:
+    return words[:length] + [""] * (length - len(words))

@@ -15,7 +15,7 @@ from brundage.scoring.cnn.inputs import (
     TITLE_WORDS,
     Inputs,
     Lexicon,
-    placed_words,
+    padded_words,
 )
 from brundage.scoring.cnn.network import Network
 from brundage.scoring.model_file import checked, text_array
@@ -86,26 +86,26 @@ class CnnScorer:
         return self.slope * self.network.margins(inputs) + self.offset
 
     def _without_words(self, paper: Batch, whole: Inputs) -> _Blanked:
-        written = placed_words(paper.papers[0])
+        written = padded_words(paper.papers[0])
         numbers, firsts = np.unique(whole.words[0], return_index=True)
         numbers, firsts = numbers[numbers != BLANK], firsts[numbers != BLANK]
         variants = _copies(whole, len(numbers))
         variants.words[variants.words == numbers[:, None]] = BLANK
         fields = np.where(firsts < LENGTH - COMMENT_WORDS, "text", "comments").tolist()
-        return list(zip(fields, (written[place] for place in firsts), strict=True)), variants
+        return list(zip(fields, (written[index] for index in firsts), strict=True)), variants
 
     def _without_authors(self, paper: Batch, whole: Inputs) -> _Blanked:
-        places = np.flatnonzero(whole.authors[0])
-        variants = _copies(whole, len(places))
-        variants.authors[np.arange(len(places)), places] = BLANK
-        keys = self.lexicon.authors[whole.authors[0, places] - 1]
+        indices = np.flatnonzero(whole.authors[0])
+        variants = _copies(whole, len(indices))
+        variants.authors[np.arange(len(indices)), indices] = BLANK
+        keys = self.lexicon.authors[whole.authors[0, indices] - 1]
         return _labelled(paper, "authors", keys), variants
 
     def _without_traits(self, paper: Batch, whole: Inputs) -> _Blanked:
-        places = np.flatnonzero(whole.traits[0])
-        variants = _copies(whole, len(places))
-        variants.traits[np.arange(len(places)), places] = 0
-        return _labelled(paper, "traits", self.lexicon.traits[places]), variants
+        indices = np.flatnonzero(whole.traits[0])
+        variants = _copies(whole, len(indices))
+        variants.traits[np.arange(len(indices)), indices] = 0
+        return _labelled(paper, "traits", self.lexicon.traits[indices]), variants
 
 
 def read_scorer(arrays: Mapping[str, Array]) -> CnnScorer:

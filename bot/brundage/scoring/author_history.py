@@ -27,7 +27,7 @@ MEASURES = (
 
 
 @dataclass(frozen=True)
-class TrackRecord:
+class AuthorHistory:
     """Author `keys[i]` wrote the next `lengths[i]` of `papers`, which index the other arrays.
 
     A paper's `fit` is how like the picks it is itself, in standard deviations. That tells of an
@@ -39,7 +39,7 @@ class TrackRecord:
     papers: Array
     days: Array
     liked: Array
-    stands_for: Array
+    sample_weight: Array
     fit: Array
     team_sizes: Array
 
@@ -58,22 +58,23 @@ class TrackRecord:
             return Influence("traits", "has authors with earlier papers, none picked", weight)
         best = np.argsort(-picks, kind="stable")[: min(np.count_nonzero(picks), 3)]
         names = paper.spelling("authors")
+        distinct = int(self.liked[np.unique(earlier)].sum())
         told = ", ".join(f"{names[int(bylines.keys[i])]} ({picks[i]:.0f})" for i in best)
-        return Influence("authors", f"earlier picks by {told}", weight)
+        return Influence("authors", f"earlier picks by {told}", weight, distinct)
 
     def _earlier(self, bylines: Bylines) -> tuple[Array, Array]:
         """Pairs of a signature in the bylines and an earlier paper under that name."""
-        places, found = look_up(self.keys, bylines.keys)
-        places = places[found]
-        lengths = self.lengths[places].astype(np.int64)
+        indices, found = look_up(self.keys, bylines.keys)
+        indices = indices[found]
+        lengths = self.lengths[indices].astype(np.int64)
         signatures = np.repeat(np.flatnonzero(found), lengths)
-        shifts = np.repeat(self._ends[places] - np.cumsum(lengths), lengths)
+        shifts = np.repeat(self._ends[indices] - np.cumsum(lengths), lengths)
         papers = self.papers[np.arange(len(signatures)) + shifts]
         before = self.days[papers] < bylines.days[bylines.rows[signatures]]
         return signatures[before], papers[before]
 
     def _by_name(self, bylines: Bylines, signatures: Array, earlier: Array) -> list[Array]:
-        weights = self.stands_for[earlier]
+        weights = self.sample_weight[earlier]
 
         def total(values: Array | float) -> Array:
             return np.bincount(signatures, weights * values, len(bylines.keys))
@@ -93,7 +94,7 @@ class TrackRecord:
         pairs, shared = np.unique(pairs, return_counts=True)
         rows, earlier = pairs >> 32, pairs & 0xFFFFFFFF
         sizes = np.sqrt(bylines.sizes[rows] * self.team_sizes[earlier])
-        weights, liked = self.stands_for[earlier], self.liked[earlier]
+        weights, liked = self.sample_weight[earlier], self.liked[earlier]
 
         def totals(closeness: Array, *values: Array) -> list[Array]:
             closeness = closeness * weights
@@ -117,7 +118,7 @@ class TrackRecord:
 
     @cached_property
     def _usual_rate(self) -> float:
-        return float((self.liked.sum() + 1) / (self.stands_for.sum(dtype=np.float64) + 2))
+        return float((self.liked.sum() + 1) / (self.sample_weight.sum(dtype=np.float64) + 2))
 
     @cached_property
     def _log_team_sizes(self) -> Array:
@@ -126,7 +127,9 @@ class TrackRecord:
         return centred
 
     def arrays(self) -> dict[str, Array]:
-        return {f"record.{name}": getattr(self, name).astype(kind) for name, kind in _TYPES.items()}
+        return {
+            _array_name(name): getattr(self, name).astype(kind) for name, kind in _TYPES.items()
+        }
 
 
 _TYPES = {
@@ -135,22 +138,26 @@ _TYPES = {
     "papers": np.int32,
     "days": np.int32,
     "liked": np.uint8,
-    "stands_for": np.float32,
+    "sample_weight": np.float32,
     "fit": np.float16,
     "team_sizes": np.uint8,
 }
 
 
-def read_track_record(arrays: Mapping[str, Array]) -> TrackRecord:
-    read = {name: checked(arrays, f"record.{name}", kind, None) for name, kind in _TYPES.items()}
-    record = TrackRecord(**read | {"fit": read["fit"].astype(np.float32)})
-    per_paper = (record.days, record.liked, record.stands_for, record.fit, record.team_sizes)
+def _array_name(name: str) -> str:
+    return "record.stands_for" if name == "sample_weight" else f"record.{name}"
+
+
+def read_author_history(arrays: Mapping[str, Array]) -> AuthorHistory:
+    read = {name: checked(arrays, _array_name(name), kind, None) for name, kind in _TYPES.items()}
+    record = AuthorHistory(**read | {"fit": read["fit"].astype(np.float32)})
+    per_paper = (record.days, record.liked, record.sample_weight, record.fit, record.team_sizes)
     if not (
         {len(array) for array in per_paper} == {len(record.days)} != {0}
         and len(record.keys) == len(record.lengths)
         and len(record.papers) == record.lengths.sum()
         and ((record.papers >= 0) & (record.papers < len(record.days))).all()
-        and (record.stands_for > 0).all()
+        and (record.sample_weight > 0).all()
         and record.team_sizes.all()
     ):
         raise ValueError("its authors' records do not add up")
