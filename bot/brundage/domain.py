@@ -27,6 +27,10 @@ class Paper:
         """The abstract page. The demo's invented papers have none."""
         return None if self.id.startswith(INVENTED_PREFIX) else f"https://arxiv.org/abs/{self.id}"
 
+    @property
+    def pdf_url(self) -> str | None:
+        return self.url and self.url.replace("/abs/", "/pdf/")
+
 
 # No real paper has the year and month 9912 in a new-style id before December 2099.
 INVENTED_PREFIX = "9912."
@@ -52,6 +56,7 @@ class Verdict(StrEnum):
     ALWAYS = "always"
     FILLED_IN = "filled-in"
     ADDED = "added"
+    MISSED = "missed"  # Passed over on its day, and posted later for its votes.
     BELOW_THRESHOLD = "below-threshold"
     NO_ROOM = "no-room"
     TOO_SIMILAR = "too-similar"
@@ -62,17 +67,31 @@ class Verdict(StrEnum):
 
     @property
     def chosen(self) -> bool:
-        return self in (Verdict.PASSED, Verdict.ALWAYS, Verdict.FILLED_IN, Verdict.ADDED)
+        return self in (
+            Verdict.PASSED,
+            Verdict.ALWAYS,
+            Verdict.FILLED_IN,
+            Verdict.ADDED,
+            Verdict.MISSED,
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A paper as one edition judged it. `reason` is a short, true phrase from the model."""
+    """A paper as one edition judged it. Its texts are plain, with no TeX.
+
+    `private_reason` may name a saved paper; it replaces `reason` only where no stranger reads.
+    `summary` is one sentence: the authors', unless `machine_written`. A missed paper has `votes`.
+    """
 
     paper: Paper
     score: float
     verdict: Verdict
     reason: str = ""
+    private_reason: str = ""
+    summary: str = ""
+    machine_written: bool = False
+    votes: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,8 @@ from brundage.store.tables.editions import editions, entries
 from brundage.store.tables.papers import papers
 
 Kind = Literal["daily", "weekly"]
+# The fields of an entry that are stored as they are, each in a column of its name.
+_NOTES = ("reason", "private_reason", "summary", "machine_written", "votes")
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def replace_entries(tx: Transaction, edition_id: int, edition: DailyEdition) -> 
             "score": entry.score,
             "chosen": entry.verdict.chosen,
             "verdict": entry.verdict.value,
-            "reason": entry.reason,
+            **{name: getattr(entry, name) for name in _NOTES},
         }
         for position, entry in enumerate(edition.entries)
     ]
@@ -149,7 +151,8 @@ def _entries(tx: Transaction, edition_ids: Sequence[int]) -> dict[int, list[Entr
     judged = defaultdict(list)
     for chunk in in_chunks(edition_ids):
         for row in tx.execute(query.where(entries.c.edition_id.in_(chunk))):
-            entry = Entry(to_paper(row), row.score, Verdict(row.verdict), row.reason)
+            notes = {name: getattr(row, name) for name in _NOTES}
+            entry = Entry(to_paper(row), row.score, Verdict(row.verdict), **notes)
             judged[row.edition_id].append(entry)
     return judged
 

@@ -50,6 +50,10 @@ entries = Table(
     Column("chosen", Boolean, nullable=False),
     Column("verdict", Text, nullable=False),
     Column("reason", Text, nullable=False),
+    Column("private_reason", Text, nullable=False, server_default=""),
+    Column("summary", Text, nullable=False, server_default=""),
+    Column("machine_written", Boolean, nullable=False, server_default=false()),
+    Column("votes", Integer),
     # A feed never chooses a paper twice.
     Index(
         None,
