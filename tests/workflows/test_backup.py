@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import zipfile
 from contextlib import closing
+from datetime import date
 from importlib.resources import files
 
 import pytest
@@ -251,3 +252,27 @@ def test_a_full_disk_harms_neither_the_older_backup_nor_the_database(bot, tmp_pa
     assert is_empty(new)
     new.run("restore", file)
     assert all_rows(new) == all_rows(bot)
+
+
+def test_a_lost_database_that_doctor_touched_keeps_its_backup_and_takes_it(original, any_bot):
+    nightly = shutil.copy(original.file, any_bot.folder / "nightly.zip")
+    any_bot.run("doctor", expect=1)
+    assert "is empty" in any_bot.run("backup", nightly, expect=2).err
+    any_bot.run("restore", nightly)
+    assert all_rows(any_bot) == all_rows(original)
+    any_bot.run("backup", nightly)
+
+
+def test_a_lost_database_that_has_run_again_does_not_replace_its_backup(original, world):
+    nightly = shutil.copy(original.file, world.bot.folder / "nightly.zip")
+    world.daily(date(2026, 3, 4))
+    assert "lacks the edition made on 2026-03-03" in world.bot.run("backup", nightly, expect=2).err
+    assert nightly.read_bytes() == original.file.read_bytes()
+
+
+def test_a_backup_of_picks_alone_is_not_replaced_by_one_without_them(bot, tmp_path):
+    bot.run("picks", "add", "me", "2603.00001", "2603.00002", "--no-fetch")
+    bot.run("backup", tmp_path / "nightly.zip")
+    lost = Bot(tmp_path / "lost")
+    lost.store([make_paper()])
+    assert "has 0 picks" in lost.run("backup", tmp_path / "nightly.zip", expect=2).err

@@ -20,10 +20,12 @@ from brundage.store.backup_rows import read_rows, write_rows
 from brundage.store.database import Database, Transaction, lock_until_commit
 from brundage.store.migrate import alembic_config
 from brundage.store.tables import whole_schema
+from brundage.store.tables.editions import editions
 from brundage_migrations import REVISIONS
 
 Advance = Callable[[int], None]
 _VERSION_TABLE = "alembic_version"
+_CONTENTS = ("editions", "model_versions", "papers", "picks")
 
 
 def write_backup(db: Database, path: Path, now: datetime, advance: Advance) -> Manifest:
@@ -46,11 +48,43 @@ def write_backup(db: Database, path: Path, now: datetime, advance: Advance) -> M
 
 
 def filled_tables(tx: Transaction) -> list[str]:
-    """The tables that hold a row, whichever program made them."""
-    names = sorted(set(inspect(tx).get_table_names()) - {_VERSION_TABLE})
+    """The tables that hold something to lose: our contents, and any of another program's.
+
+    The rest is what a command notes in passing, such as the time of its last request.
+    """
+    foreign = set(inspect(tx).get_table_names()) - {_VERSION_TABLE, *whole_schema().tables}
+    names = sorted(foreign | {name for name in _CONTENTS if inspect(tx).has_table(name)})
     return [
         name for name in names if tx.scalar(select(literal(1)).select_from(table(name)).limit(1))
     ]
+
+
+def missing_from_database(tx: Transaction, backup: BackupReader) -> str | None:
+    """What shows that this database does not continue the one that was backed up.
+
+    Editions are never deleted. Picks and models can be, but hardly most of them at once.
+    """
+    tables = backup.manifest.tables
+    if backup.manifest.rows and not filled_tables(tx):
+        return "is empty"
+    if (made_at := _latest_edition_time(backup)) and not tx.scalar(
+        select(editions.c.id).where(editions.c.created_at == made_at).limit(1)
+    ):
+        return f"lacks the edition made on {made_at:%Y-%m-%d}"
+    for name, noun in (("picks", "picks"), ("model_versions", "models")):
+        rows = tx.scalar(select(func.count()).select_from(table(name))) or 0
+        if name in tables and rows < tables[name].rows / 2:
+            return f"has {rows:,} {noun} where the backup has {tables[name].rows:,}"
+    return None
+
+
+def _latest_edition_time(backup: BackupReader) -> datetime | None:
+    if not (contents := backup.manifest.tables.get("editions")):
+        return None
+    with explaining_damage(backup.path):
+        column = contents.columns.index("created_at")
+        times = (row[column] for rows in backup.batches("editions") for row in rows)
+        return max(map(datetime.fromisoformat, times), default=None)
 
 
 def require_empty(db: Database, tx: Transaction) -> None:

@@ -12,6 +12,7 @@ from brundage.progress import progress
 from brundage.store.backup import (
     filled_tables,
     load_backup,
+    missing_from_database,
     require_empty,
     require_known_schema,
     write_backup,
@@ -35,7 +36,9 @@ def back_up(context: Context, target: str) -> str:
         _require_replaceable(context.db, path)
     with progress("Saving rows") as advance:
         manifest = write_backup(context.db, path, now, advance)
-    if not manifest.rows:
+    with context.db.read() as tx:
+        is_empty = not filled_tables(tx)
+    if is_empty:
         # Cron starts in another folder than the bot's, and finds a new database there.
         log.warning(
             "The database %s is empty. If the bot has run, give its --config, or start in its "
@@ -68,14 +71,22 @@ def restore_backup(settings: Settings, clock: Clock, path: Path) -> str:
 
 
 def _require_replaceable(db: Database, path: Path) -> None:
-    if not is_backup(path) and (not path.is_file() or path.stat().st_size):
-        raise InputError(f"{path} is not a backup, and was left as it is. Name another file.")
+    """A database that was lost, and has started afresh, must not cost its backup too."""
+    if not is_backup(path):
+        if not path.is_file() or path.stat().st_size:
+            raise InputError(f"{path} is not a backup, and was left as it is. Name another file.")
+        return
     with db.read() as tx:
-        if is_backup(path) and not filled_tables(tx):
-            raise InputError(
-                f"The database {db.name} is empty, so the backup {path} was left as it is. "
-                "Check --config, or did you mean `brundage restore`?"
-            )
+        try:
+            with reading_backup(path) as older:
+                missing = missing_from_database(tx, older)
+        except InputError as error:
+            raise InputError(f"{error} Move it away, or name another file.") from None
+    if missing:
+        raise InputError(
+            f"The database {db.name} {missing}, so the backup {path} was left as it is. Check "
+            "--config, or use `brundage restore`. If all is as it should be, name another file."
+        )
 
 
 def _headline(manifest: Manifest) -> str:
