@@ -31,10 +31,11 @@ class AlertSettings(Section):
         14, ge=1, le=3650, description="Alert when a followed curator picks nothing for this long."
     )
     hit_rate_drop: float = Field(
-        0.5,
+        0.33,
         gt=0,
         le=1,
-        description="Alert when a feed's recent hit rate has fallen by this share of what it was.",
+        description="Alert when a feed's recent hit rate has fallen by this share of the best "
+        "that it has kept up.",
     )
 
     @field_validator("heartbeat_url")

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
-from math import sqrt
+from datetime import datetime
 
 from brundage.context import Context
 from brundage.domain import DailyEdition
@@ -16,6 +15,7 @@ from brundage.picks.following import followed_curators
 from brundage.scoring.hit_rate import Tally
 from brundage.service.presence import presence
 from brundage.service.status.report import Condition, FeedFacts, Finding, HitRate
+from brundage.service.status.sinking import RECENT_EDITIONS, sunk_from
 from brundage.service.timetable import Job, plan
 from brundage.store.editions import find_editions
 from brundage.store.state import runs
@@ -24,27 +24,16 @@ from brundage.text.cleaning import counted
 
 FeedStatus = tuple[list[FeedFacts], list[Finding]]
 
-_RECENT_EDITIONS = 15
-_HISTORY = timedelta(days=365)
-_FEWEST_PICKS = 30
-# A fall must be this many standard errors, so that a quiet week raises no alarm.
-_CERTAINTY = 3
-
 
 def feed_status(context: Context) -> FeedStatus:
     facts, findings = [], list(_silent_curators(context))
     for name in context.settings.feeds:
-        recent, earlier = _tallies(context, name)
-        facts.append(_facts(context, name, recent))
-        found = (*_sinking(context, name, recent, earlier), *_awaiting_approval(context, name))
+        record = track_record(context, name)
+        judged = [tally for _, tally in record.judged] if record else []
+        facts.append(_facts(context, name, sum(judged[-RECENT_EDITIONS:], Tally())))
+        found = (*_sinking(context, name, judged), *_awaiting_approval(context, name))
         findings += (replace(finding, about=f"feed {name}") for finding in found)
     return facts, findings
-
-
-def _tallies(context: Context, feed: str) -> tuple[Tally, Tally]:
-    record = track_record(context, feed, since=context.clock.now().date() - _HISTORY)
-    judged = [tally for _, tally in record.judged] if record else []
-    return sum(judged[-_RECENT_EDITIONS:], Tally()), sum(judged[:-_RECENT_EDITIONS], Tally())
 
 
 def _facts(context: Context, name: str, recent: Tally) -> FeedFacts:
@@ -74,16 +63,9 @@ def _trained_at(context: Context, model: str) -> datetime | None:
     return None
 
 
-def _sinking(context: Context, name: str, recent: Tally, earlier: Tally) -> Iterator[Finding]:
-    if min(recent.picks, earlier.picks) < _FEWEST_PICKS:
-        return
-    # When the curator picks less, so that there is less to hit, the model is not to blame.
-    pace = min(recent.chance / earlier.chance, 1) if earlier.chance else 1
-    expected = earlier.hit_rate * pace
-    pooled = (recent + earlier).hit_rate
-    error = sqrt(pooled * (1 - pooled) * (1 / recent.picks + 1 / earlier.picks))
-    fall = expected - recent.hit_rate
-    if fall > _CERTAINTY * error and fall >= context.settings.alerts.hit_rate_drop * expected:
+def _sinking(context: Context, name: str, judged: list[Tally]) -> Iterator[Finding]:
+    if earlier := sunk_from(judged, context.settings.alerts.hit_rate_drop):
+        recent = sum(judged[-RECENT_EDITIONS:], Tally())
         message = (
             f"The hit rate of feed {name} has sunk from {earlier.hit_rate:.0%} to "
             f"{recent.hit_rate:.0%} over its last {recent.picks} judged picks. "
