@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from brundage.context import Context
 from brundage.posting.due import posts_are_due
+from brundage.service.pause import Pause
 from brundage.store.outbox import OPEN, State, find_posts
 
 _LONGEST_WAIT = timedelta(minutes=10)
@@ -18,8 +19,8 @@ class Retries:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._waiting: set[tuple[int, State]] | None = None
-        self._wait = self._first_wait = timedelta(seconds=context.settings.service.retry_seconds)
-        self._next_at = context.clock.now()
+        self._first_wait = timedelta(seconds=context.settings.service.retry_seconds)
+        self._pause = Pause(context.clock.now())
         self._last_pass: datetime | None = None
 
     def take_turn(self) -> bool:
@@ -28,10 +29,12 @@ class Retries:
         with self._context.db.read() as tx:
             waiting = {(post.id, post.state) for post in find_posts(tx, states=OPEN)}
         if self._waiting is not None and self._waiting != waiting:
-            self._wait, self._next_at = self._first_wait, now + self._first_wait
+            self._pause = Pause(now, self._first_wait)
         self._waiting = waiting
-        if now < self._next_at or not posts_are_due(self._context, self._last_pass):
+        if self._last_pass and self._last_pass > now:
+            self._last_pass = None  # The clock was set back.
+        if self._pause.holds_at(now) or not posts_are_due(self._context, self._last_pass):
             return False
-        self._wait = min(2 * self._wait, _LONGEST_WAIT)
-        self._last_pass, self._next_at = now, now + self._wait
+        wait = min(2 * max(self._pause.length, self._first_wait), _LONGEST_WAIT)
+        self._last_pass, self._pause = now, Pause(now, wait)
         return True

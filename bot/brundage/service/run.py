@@ -1,16 +1,12 @@
 """`serve`: the port, and the scheduler that keeps the worker and the watch going."""
 
 import logging
+import threading
 from collections.abc import Callable
-from datetime import UTC
-
-from apscheduler.schedulers.background import BackgroundScheduler
 
 from brundage.clock import Clock
-from brundage.config.channels import ConsoleSettings
 from brundage.config.settings import Settings
 from brundage.context import Context, open_context
-from brundage.errors import ConfigError
 from brundage.logs import configure_logs
 from brundage.service.child import perform_in_child
 from brundage.service.notify import recipients
@@ -22,17 +18,6 @@ from brundage.service.worker import Worker
 from brundage.site.build import log_feeds_left_off
 
 log = logging.getLogger(__name__)
-
-
-def require_lasting_database(settings: Settings) -> None:
-    """For hosts that wipe their disk."""
-    used = sorted(settings.used_channels)
-    posting = [n for n in used if not isinstance(settings.all_channels[n], ConsoleSettings)]
-    if posting and settings.database.is_sqlite:
-        raise ConfigError(
-            f"This host wipes its disk, and SQLite would forget what was posted to "
-            f"{', '.join(posting)}. Attach a Postgres database and set DATABASE_URL to it."
-        )
 
 
 def run_service(settings: Settings, clock: Clock, host: str) -> None:
@@ -56,13 +41,21 @@ def run_service(settings: Settings, clock: Clock, host: str) -> None:
 
 def _schedule(context: Context, *lanes: Callable[[], None]) -> None:
     """Each lane has a thread of its own, so a slow or failing one holds up no other."""
-    # It warns of every tick that finds its lane still busy.
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)
-    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    for lane in lanes:
-        seconds = context.settings.service.tick_seconds
-        scheduler.add_job(lane, "interval", seconds=seconds, next_run_time=context.clock.now())
-    scheduler.start()
+    threads = [threading.Thread(target=_tick, args=(context, lane)) for lane in lanes]
+    for thread in threads:
+        thread.start()
     context.clock.stopping.wait()
     log.info("Stopping, once any post in flight is out.")
-    scheduler.shutdown()
+    for thread in threads:
+        thread.join()
+
+
+def _tick(context: Context, lane: Callable[[], None]) -> None:
+    """Waits by elapsed time, since a time of day is far off once a fast clock is set back."""
+    while True:
+        try:
+            lane()
+        except Exception:
+            log.exception("This is a bug in brundage. Please report it with what follows.")
+        if context.clock.stopping.wait(context.settings.service.tick_seconds):
+            return

@@ -9,6 +9,7 @@ from brundage.context import Context
 from brundage.errors import StoreError
 from brundage.service.alerts import Ledger, send_alerts, tell_changes
 from brundage.service.notify import Recipient
+from brundage.service.pause import Pause
 from brundage.service.presence import note_service_alive
 from brundage.service.status.collect import status_report
 from brundage.service.status.feeds import FeedStatus, feed_status
@@ -25,7 +26,7 @@ _REST_AFTER_FAILED_ALERT = timedelta(minutes=1)
 class Watch:
     def __init__(self, context: Context, to: Sequence[Recipient]) -> None:
         self._context, self._to = context, to
-        self._next_alerts_at = context.clock.now()
+        self._alerts_pause = Pause(context.clock.now())
         self._lock = threading.Lock()
         self._report: Report | None = None
         self._feeds: tuple[object, FeedStatus] | None = None
@@ -46,7 +47,7 @@ class Watch:
     def keep(self) -> None:
         """Note that the service lives, and tell the operator what has changed."""
         context, now = self._context, self._context.clock.now()
-        may_alert, reached_all = now >= self._next_alerts_at, True
+        may_alert, reached_all = not self._alerts_pause.holds_at(now), True
         try:
             note_service_alive(context)
             if may_alert:
@@ -58,7 +59,7 @@ class Watch:
             troubles = [_unusable(str(self._database_error))] if self._database_error else []
             self._database_alert, told = tell_changes(self._database_alert, troubles, self._to)
             if not (reached_all and told):
-                self._next_alerts_at = now + _REST_AFTER_FAILED_ALERT
+                self._alerts_pause = Pause(now, _REST_AFTER_FAILED_ALERT)
 
     def _report_for_the_port(self) -> Report:
         if not self._database_error:  # On a full disk, reading alone would find nothing wrong.

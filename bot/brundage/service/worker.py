@@ -4,21 +4,17 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from brundage.context import Context
 from brundage.errors import BrundageError, Interrupted
-from brundage.service import timetable
-from brundage.service.notify import send_heartbeat
-from brundage.service.presence import note_service_alive
+from brundage.service.pause import Pause
 from brundage.service.retries import Retries
-from brundage.service.scheduled import DONE, reason_to_skip
 from brundage.service.timetable import Job, Outcome
+from brundage.service.turns import Perform, run_if_due, run_job
 from brundage.store.overview import contents_stamp
 
 log = logging.getLogger(__name__)
-
-Perform = Callable[[Context, Job], Outcome]
 
 _REST_AFTER_FAILURE = timedelta(minutes=1)
 # Long enough for the other lane to find that it has nothing to do.
@@ -31,7 +27,7 @@ class Worker:
     def __init__(self, context: Context, perform: Perform) -> None:
         self._context = context
         self._perform = perform
-        self._resting_until: dict[Job, datetime] = {}
+        self._rests: dict[Job, Pause] = {}
         self._retries = Retries(context)
         self._site_made_from: object = None
         # Retraining takes all the memory that a small server has, so no retry runs beside it.
@@ -43,7 +39,7 @@ class Worker:
 
     def run_jobs(self) -> None:
         """One at a time, so that no two share the memory."""
-        for job in (Job.SITE, Job.DAILY, Job.WEEKLY, Job.SITE, Job.SYNC, Job.RETRAIN):
+        for job in (Job.SITE, Job.SYNC, Job.DAILY, Job.WEEKLY, Job.SITE, Job.RETRAIN):
             if self._may_start(job):
                 with self._contained(job):
                     if job is Job.SITE:
@@ -70,18 +66,7 @@ class Worker:
             self._run(Job.DELIVER)
 
     def _run_if_due(self, job: Job) -> None:
-        context = self._context
-        if not timetable.is_due(context, job):
-            return
-        with context.db.exclusive("scheduled jobs") as mine:
-            # Another worker may have done it between the first look and the lock.
-            if not (mine and timetable.is_due(context, job)):
-                return
-            if skipped := reason_to_skip(context, job):
-                timetable.record(context, job, skipped)
-                return
-            log.info("Starting the %s job.", job, extra={"job": job})
-            self._run(job)
+        run_if_due(self._context, job, self._perform)
 
     def _refresh_site(self) -> None:
         """Each worker serves its own copy, so this is the one job that all of them do."""
@@ -91,31 +76,17 @@ class Worker:
             self._site_made_from = sources
 
     def _run(self, job: Job) -> Outcome:
-        # Writing first shows that the outcome can be kept. On a full disk the job would else stay
-        # due, and be run without end.
-        note_service_alive(self._context)
-        outcome = self._perform(self._context, job)
-        timetable.record(self._context, job, outcome)
-        fields = {"job": job, "outcome": outcome.name}
+        outcome = run_job(self._context, job, self._perform)
         if not outcome.succeeded:
-            log.error("The %s job failed: %s", job, outcome.detail, extra=fields)
-            if job not in timetable.TIMED_JOBS:
-                self._rest(job)
-        elif job in timetable.TIMED_JOBS:
-            log.info("The %s job is done.", job, extra=fields)
-        heartbeat_url = self._context.settings.alerts.heartbeat_url
-        # A good run has polled and posted, or has posted what such a run had to leave.
-        if heartbeat_url and outcome == DONE and job in (Job.DAILY, Job.DELIVER):
-            send_heartbeat(heartbeat_url)
+            self._rest(job)
         return outcome
 
     def _may_start(self, job: Job) -> bool:
-        clock = self._context.clock
-        now = clock.now()
-        return not clock.stopping.is_set() and self._resting_until.get(job, now) <= now
+        clock, rest = self._context.clock, self._rests.get(job)
+        return not clock.stopping.is_set() and not (rest and rest.holds_at(clock.now()))
 
     def _rest(self, job: Job) -> None:
-        self._resting_until[job] = self._context.clock.now() + _REST_AFTER_FAILURE
+        self._rests[job] = Pause(self._context.clock.now(), _REST_AFTER_FAILURE)
 
     @contextmanager
     def _contained(self, job: Job) -> Iterator[None]:

@@ -4,6 +4,7 @@ from datetime import date
 from zoneinfo import ZoneInfo
 
 from brundage.context import Context
+from brundage.store.papers import papers_per_day
 from brundage.store.state import recall, remember
 from brundage.text.weeks import monday_of, weeks_before
 
@@ -29,9 +30,13 @@ def weeks_due(context: Context) -> list[date]:
     with context.db.read() as tx:
         settled = recall(tx, _SETTLED)
     behind = (latest - date.fromisoformat(settled)).days // 7 if settled else 1
+    if behind < 0:  # It was settled by a clock that was ahead.
+        behind = 1
     return [weeks_before(latest, back) for back in range(min(behind, _MOST_WEEKS_MADE_UP))][::-1]
 
 
 def settle(context: Context, week: date) -> None:
+    """A week later than every stored paper stays open: by the true time, it may be yet to come."""
     with context.db.write() as tx:
-        remember(tx, _SETTLED, week.isoformat())
+        if papers_per_day(tx, week):
+            remember(tx, _SETTLED, week.isoformat())

@@ -104,7 +104,7 @@ def _job_findings(context: Context, job: JobFacts, service: Presence | None) -> 
     if job.name not in TIMED_JOBS or not (due_at := job.next_run or up_since):
         return
     # What a service missed while it was down, it is making up now.
-    waiting_since = max(due_at, up_since or due_at)
+    waiting_since = max(due_at, service.expected_from) if service else due_at
     if now - waiting_since > timedelta(minutes=context.settings.service.overdue_minutes):
         is_running = service and not service.is_gone_at(now)
         advice = "See the service's log." if is_running else "Is `brundage serve` running?"
