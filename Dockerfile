@@ -26,13 +26,15 @@ COPY --from=build /opt/brundage /opt/brundage
 ENV PATH=/opt/brundage/bin:/usr/local/bin:/usr/bin:/bin \
     HOME=/bot \
     PYTHONUNBUFFERED=1 \
+    BRUNDAGE_IN_CONTAINER=1 \
     BRUNDAGE_SERVICE__HOST=0.0.0.0
 USER 1000:1000
-# The config, if there is one, the SQLite database and the caches.
+# The config, if there is one, the SQLite database and the caches. Railway refuses a VOLUME line,
+# so `serve` checks that one is mounted here.
 WORKDIR /bot
-VOLUME /bot
 EXPOSE 8080
 # Fails only for what a restart could mend, which an outage of arXiv or a network is not.
 HEALTHCHECK --interval=1m --timeout=20s --start-period=2m CMD ["brundage", "health"]
-ENTRYPOINT ["brundage"]
+# Dokku hands over the Procfile's whole line, which starts with the program's name.
+ENTRYPOINT ["sh", "-c", "[ \"$1\" != brundage ] || shift; exec brundage \"$@\"", "sh"]
 CMD ["serve"]

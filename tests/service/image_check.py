@@ -46,7 +46,9 @@ def test_it_needs_no_config_and_has_no_keras(container):
 
 def test_it_runs_a_day_as_its_own_user_on_environment_variables_alone(container, tmp_path):
     image = json.loads(buildah("inspect", container))["Docker"]["config"]
-    assert list(image["Volumes"]) == [image["WorkingDir"]]
+    volume = tmp_path / "volume"
+    volume.mkdir()
+    os.chown(volume, 1000, 1000)
     bot, port = Bot(tmp_path, clock=Clock()), free_port()
     with arxiv_of_today(bot), FakeMastodon() as mastodon:
         bot.configure(
@@ -54,7 +56,12 @@ def test_it_runs_a_day_as_its_own_user_on_environment_variables_alone(container,
             feeds={"main": {"channels": ["fedi"]}},
             service={"host": "127.0.0.1", "port": port},
         )
-        inside = ["run", *as_variables(bot.config), container, "--"]
+        without_volume = ["buildah", "run", *as_variables(bot.config), container, "--"]
+        refused = subprocess.run(
+            [*without_volume, "brundage", "serve"], env=ENVIRONMENT, capture_output=True, text=True
+        )
+        assert "is on no volume" in refused.stderr
+        inside = ["run", f"--volume={volume}:/bot", *as_variables(bot.config), container, "--"]
         command = ["buildah", *inside, *image["Entrypoint"], *image["Cmd"]]
         with running(command, port, tmp_path / "log", env=ENVIRONMENT) as service:
             service.wait_until(lambda: len(mastodon.posts) == 4)
