@@ -7,7 +7,6 @@ from pathlib import Path
 
 import psycopg
 import pytest
-from aiosmtpd.controller import Controller
 from scipy.stats import spearmanr
 
 from brundage.domain import DailyEdition
@@ -15,8 +14,8 @@ from brundage.store.editions import find_editions
 from tests.support.curated import scores_of
 from tests.support.fake_arxiv import FakeArxiv, announced_at
 from tests.support.fake_mastodon import FakeMastodon
+from tests.support.mailbox import Mailbox
 from tests.support.papers import generate_papers, weekdays, write_papers
-from tests.support.postgres import free_port
 
 HERE = Path(__file__).parent
 FACTS = json.loads((HERE / "facts.json").read_text(encoding="utf-8"))
@@ -24,20 +23,10 @@ PAPERS = list(generate_papers(weekdays(date(2026, 2, 9), 19), 14))
 LAST_DAY, NEXT_DAY = date(2026, 3, 4), date(2026, 3, 5)
 
 
-class Mailbox(list):
-    async def handle_DATA(self, server, session, envelope):
-        self.append(envelope.content)
-        return "250 OK"
-
-
 @pytest.fixture
 def mailbox():
-    mailbox = Mailbox()
-    server = Controller(mailbox, "127.0.0.1", free_port(), ready_timeout=60)
-    server.start()
-    mailbox.url = f"smtp://127.0.0.1:{server.port}"
-    yield mailbox
-    server.stop()
+    with Mailbox() as mailbox:
+        yield mailbox
 
 
 def put_database_in_place(bot):
@@ -102,7 +91,7 @@ def test_a_database_or_backup_opens_whole_and_nothing_is_posted_again(any_bot, m
     with FakeArxiv(bot.clock, PAPERS) as arxiv, FakeMastodon(bot.clock) as mastodon:
         arxiv.serve(bot)
         bot.configure(**FACTS["config"])
-        bot.configure(channels={"fedi": mastodon.settings, "mail": {"url": mailbox.url}})
+        bot.configure(channels={"fedi": mastodon.settings, "mail": mailbox.settings})
         assert_everything_is_there(bot)
 
         bot.run("daily")

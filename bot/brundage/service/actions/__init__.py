@@ -1,0 +1,1 @@
+"""Running on GitHub Actions, where every run starts on an empty disk."""
