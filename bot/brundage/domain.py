@@ -1,6 +1,6 @@
 """The nouns that every part shares."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
@@ -38,15 +38,36 @@ INVENTED_PREFIX = "9912."
 
 @dataclass(frozen=True, slots=True)
 class Pick:
-    """A curator's judgement of a paper. `liked=False` means "not this"."""
+    """A curator's judgement of a paper. `liked=False` means "not this".
+
+    `votes` is how many of a community voted for the paper, or None where that is not known.
+    """
 
     paper_id: str
     picked_on: date | None = None
     liked: bool = True
+    votes: int | None = None
 
     def no_later_than(self, today: date) -> "Pick":
         """A future date would keep the pick from retraining, and hide a curator's silence."""
-        return Pick(self.paper_id, self.picked_on and min(self.picked_on, today), self.liked)
+        return replace(self, picked_on=self.picked_on and min(self.picked_on, today))
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """One entry of a reading list. Without an id, its title and authors may identify a paper.
+
+    `authors` has one name a line, given names first.
+    """
+
+    paper_id: str | None
+    picked_on: date | None = None
+    title: str = ""
+    authors: str = ""
+    abstract: str = ""
+    year: int | None = None
+    liked: bool = True
+    votes: int | None = None
 
 
 class Verdict(StrEnum):

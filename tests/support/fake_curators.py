@@ -32,6 +32,7 @@ class FakeDailyPapers(FakeSource):
     def __init__(self, clock, days):
         super().__init__()
         self.clock, self.days = clock, days
+        self.votes = {}  # The running count of each paper.
 
     def serve(self, bot):
         bot.configure(curators={"daily-papers": {"daily_papers_url": self.url}})
@@ -46,6 +47,7 @@ class FakeDailyPapers(FakeSource):
             {"id": key, "publishedAt": CREATED, "submittedOnDailyAt": f"{day}T00:00:00.000Z"}
             for key in self.days.get(day, [])[start : start + size]
         ]
+        papers = [paper | {"upvotes": self.votes.get(paper["id"], 0)} for paper in papers]
         return json_reply([{"paper": paper, "publishedAt": CREATED} for paper in papers])
 
 

@@ -99,6 +99,7 @@ def list_(
                         "id": pick.paper_id,
                         "date": pick.picked_on,
                         "liked": pick.liked,
+                        "votes": pick.votes,
                         "title": title,
                     }
                 )

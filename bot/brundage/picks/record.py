@@ -12,9 +12,8 @@ from pathlib import Path
 
 from brundage.config.base import NAME_PATTERN
 from brundage.context import Context
-from brundage.domain import Paper, Pick
+from brundage.domain import Paper, Pick, Reference
 from brundage.errors import InputError
-from brundage.picks.reading_lists.document import Reference
 from brundage.picks.reading_lists.files import ReadingList, read_list
 from brundage.picks.reading_lists.titles import certain_match, matchable_keys, title_key
 from brundage.store import picks as store
@@ -62,7 +61,7 @@ def add_picks(
     found = _read_all(sources, today, day_first)
     references = _match_titles(context, found.references)
     picks = [
-        Pick(r.paper_id, r.picked_on, liked and r.liked).no_later_than(today)
+        Pick(r.paper_id, r.picked_on, liked and r.liked, r.votes).no_later_than(today)
         for r in references
         if r.paper_id
     ]

@@ -10,7 +10,7 @@ from brundage.errors import InputError
 from brundage.picks.accounts.base import RateLimited, SyncError
 from brundage.picks.background import gather_background
 from brundage.picks.following import Followed, followed_accounts, followed_curators
-from brundage.store.picks import curators, save_picks
+from brundage.store.picks import curators, save_latest_votes, save_picks
 from brundage.store.state import recall, remember
 
 
@@ -66,6 +66,7 @@ def _sync_account(context: Context, name: str, account: Followed, report: SyncRe
             with context.db.write() as tx:
                 # What the operator marked "not this" stays so.
                 report.added[name] += save_picks(tx, name, picks, may_reverse=False).added
+                save_latest_votes(tx, name, page.latest_votes)
                 remember(tx, cursor_key, dict(page.cursor))
             context.clock.sleep(0)  # Ends the sync if the process was asked to stop.
     except RateLimited as limit:

@@ -1,17 +1,17 @@
 """Curators' picks."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 
-from sqlalchemy import delete, exists, func, select
+from sqlalchemy import bindparam, delete, exists, func, select, update
 
 from brundage.domain import Pick
 from brundage.store.database import Transaction, in_chunks, lock_until_commit, upsert
 from brundage.store.tables.papers import papers
-from brundage.store.tables.picks import picks, unknown_ids
+from brundage.store.tables.picks import library_references, picks, unknown_ids
 
-_PICK_COLUMNS = (picks.c.paper_id, picks.c.picked_on, picks.c.liked)
+_PICK_COLUMNS = (picks.c.paper_id, picks.c.picked_on, picks.c.liked, picks.c.votes)
 _WITH_PAPERS = picks.outerjoin(papers, papers.c.id == picks.c.paper_id)
 
 
@@ -30,9 +30,28 @@ def picks_of(tx: Transaction, curator: str) -> list[Pick]:
 
 
 def curators(tx: Transaction) -> dict[str, int]:
-    """Each curator's number of picks."""
+    """Each curator's number of picks, which is 0 if their whole library is not on arXiv."""
+    counts = dict.fromkeys(tx.scalars(select(library_references.c.curator).distinct()), 0)
     query = select(picks.c.curator, func.count()).group_by(picks.c.curator)
-    return dict(tx.execute(query.order_by(picks.c.curator)).all())
+    counts.update(tx.execute(query).all())
+    return dict(sorted(counts.items()))
+
+
+def recent_votes(tx: Transaction, curator: str, since: date) -> dict[str, int]:
+    """The latest count of votes for each paper that was picked on or after this day."""
+    votes = func.coalesce(picks.c.latest_votes, picks.c.votes)
+    query = select(picks.c.paper_id, votes).where(
+        picks.c.curator == curator, picks.c.liked, picks.c.picked_on >= since, votes.is_not(None)
+    )
+    return dict(tx.execute(query).all())
+
+
+def save_latest_votes(tx: Transaction, curator: str, votes: Mapping[str, int]) -> None:
+    if votes:
+        statement = update(picks).where(
+            picks.c.curator == curator, picks.c.paper_id == bindparam("id")
+        )
+        tx.execute(statement, [{"id": key, "latest_votes": votes[key]} for key in votes])
 
 
 def titled_picks(tx: Transaction, curator: str) -> Iterator[tuple[Pick, str | None]]:
@@ -44,27 +63,39 @@ def titled_picks(tx: Transaction, curator: str) -> Iterator[tuple[Pick, str | No
 
 
 def save_picks(
-    tx: Transaction, curator: str, incoming: Iterable[Pick], *, may_reverse: bool = True
+    tx: Transaction,
+    curator: str,
+    incoming: Iterable[Pick],
+    *,
+    may_reverse: bool = True,
+    from_zotero: bool = False,
 ) -> SavedPicks:
-    """A paper picked twice keeps its first date. The opposite judgement replaces the old one."""
+    """A paper picked twice keeps its first date.
+
+    Only with `may_reverse` does a new judgement, or a new count of votes, replace the old one.
+    """
     lock_until_commit(tx, f"picks of {curator}")
+    incoming = list(incoming)
     saved, changes = plan_picks(tx, curator, incoming, may_reverse=may_reverse)
     if changes:
         statement = upsert(tx, picks)
-        judgement = {"picked_on": statement.excluded.picked_on, "liked": statement.excluded.liked}
+        judgement = {name: statement.excluded[name] for name in ("picked_on", "liked", "votes")}
         tx.execute(
             statement.on_conflict_do_update(index_elements=list(picks.primary_key), set_=judgement),
-            [
-                {
-                    "curator": curator,
-                    "paper_id": p.paper_id,
-                    "picked_on": p.picked_on,
-                    "liked": p.liked,
-                }
-                for p in changes
-            ],
+            [{"curator": curator, "from_zotero": from_zotero, **asdict(pick)} for pick in changes],
         )
+    if not from_zotero and (in_zotero := zotero_picks(tx, curator)):
+        # These now have another reason to stay.
+        unlink = update(picks).where(picks.c.curator == curator).values(from_zotero=False)
+        for chunk in in_chunks([p.paper_id for p in incoming if p.paper_id in in_zotero]):
+            tx.execute(unlink.where(picks.c.paper_id.in_(chunk)))
     return saved
+
+
+def zotero_picks(tx: Transaction, curator: str) -> set[str]:
+    """The papers that are picks only because they are in the curator's Zotero library."""
+    query = select(picks.c.paper_id).where(picks.c.curator == curator, picks.c.from_zotero)
+    return set(tx.scalars(query))
 
 
 def plan_picks(
@@ -81,7 +112,12 @@ def plan_picks(
         for row in tx.execute(query.where(picks.c.paper_id.in_(chunk)))
     }
     opposed = {key for key, pick in old.items() if pick.liked != new[key].liked}
-    merged = (_merged(old.get(key), new[key]) for key in new if may_reverse or key not in opposed)
+    merged = []
+    for key, pick in new.items():
+        if may_reverse or key not in old:
+            merged.append(_merged(old.get(key), pick))
+        elif key not in opposed:
+            merged.append(_merged(pick, old[key]))
     reversals = len(opposed) if may_reverse else 0
     saved = SavedPicks(len(new) - len(old), len(old) - reversals, reversals)
     return saved, [pick for pick in merged if pick != old.get(pick.paper_id)]
@@ -125,4 +161,5 @@ def stored_titles(tx: Transaction) -> Iterator[tuple[str, str]]:
 def _merged(old: Pick | None, new: Pick) -> Pick:
     if old is None or old.liked != new.liked:
         return new
-    return replace(new, picked_on=min(filter(None, (old.picked_on, new.picked_on)), default=None))
+    first_day = min(filter(None, (old.picked_on, new.picked_on)), default=None)
+    return replace(new, picked_on=first_day, votes=old.votes if new.votes is None else new.votes)

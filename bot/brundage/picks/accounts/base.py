@@ -1,7 +1,7 @@
 """What a kind of account provides, and how it may fail."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, Protocol
 
@@ -49,6 +49,7 @@ class Page:
 
     picks: list[Pick]
     cursor: Cursor
+    latest_votes: Mapping[str, int] = field(default_factory=dict)
 
 
 class Account(Protocol):

@@ -15,10 +15,13 @@ from brundage.config.curators import CuratorSettings
 from brundage.domain import Pick
 from brundage.picks.accounts.base import Cursor, Page, SyncError
 from brundage.picks.accounts.web import BadRequest, download
+from brundage.picks.votes import parse_votes
 from brundage.text.mentions import bare_id
 
 # A day's list goes on growing until the next morning in America.
 _DAYS_READ_AGAIN = timedelta(days=2)
+# Votes go on rising for weeks, so only counts of the same age can be compared.
+_AGE_OF_VOTES = timedelta(days=1)
 _LONGEST_HOLIDAY = timedelta(days=5)
 _MOST_PAGES_A_DAY = 40
 
@@ -31,34 +34,44 @@ class DailyPapers:
     def pages(self, cursor: Cursor) -> Iterator[Page]:
         today = self.clock.now().date()
         first = today - timedelta(self.settings.first_sync_days - 1)
-        start = date.fromisoformat(cursor["from"]) if cursor else first
+        # A clock that was once ahead may have left the cursor in the future.
+        start = (
+            min(date.fromisoformat(cursor["from"]), today - _DAYS_READ_AGAIN) if cursor else first
+        )
         for day in (start + timedelta(n) for n in range((today - start).days + 1)):
             try:
-                ids = self._ids_of(day)
+                listed = self._papers_of(day)
             except BadRequest:
                 # A day that the Hub has not begun yet may be refused rather than empty.
                 if today - day > _LONGEST_HOLIDAY:
                     raise
                 continue
             go_on_from = min(day + timedelta(1), today - _DAYS_READ_AGAIN)
-            yield Page([Pick(paper_id, day) for paper_id in ids], {"from": str(go_on_from)})
+            votes = {key: count for key, count in listed.items() if count is not None}
+            comparable = votes if today - day == _AGE_OF_VOTES else {}
+            picks = [Pick(key, day, votes=comparable.get(key)) for key in sorted(listed)]
+            yield Page(picks, {"from": str(go_on_from)}, votes)
 
-    def _ids_of(self, day: date) -> list[str]:
-        listed: set[str] = set()
+    def _papers_of(self, day: date) -> dict[str, int | None]:
+        """Each paper's id, and its votes so far."""
+        listed: dict[str, int | None] = {}
         for number in range(_MOST_PAGES_A_DAY):
             page = self._page(day, number)
-            if page <= listed:
+            if page.keys() <= listed.keys():
                 break
             listed |= page
-        return sorted(filter(None, map(bare_id, listed)))
+        return {paper_id: listed[text] for text in listed if (paper_id := bare_id(text))}
 
-    def _page(self, day: date, number: int) -> set[str]:
+    def _page(self, day: date, number: int) -> dict[str, int | None]:
         url = f"{self.settings.daily_papers_url.rstrip('/')}/api/daily_papers"
         query = {"p": str(number), "date": str(day)}
         body = download(url, query, self.settings.timeout, self.clock.now())
         try:
             if isinstance(items := orjson.loads(body), list):
-                return {str(item.get("paper", item)["id"]) for item in items}
+                papers = [item.get("paper", item) for item in items]
+                return {
+                    str(paper["id"]): parse_votes(str(paper.get("upvotes"))) for paper in papers
+                }
         except (ValueError, LookupError, TypeError, AttributeError):
             pass
         raise SyncError("the server sent something other than a list of papers")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cached_property, partial
 from typing import IO
 
@@ -19,17 +18,6 @@ MOST_LINES = 2_000_000
 _CHUNK_BYTES = 64 * 1024
 _OPENING_LENGTH = 8192
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
-
-
-@dataclass(frozen=True, slots=True)
-class Reference:
-    """One entry of a list. Without an id, its title and authors may still identify a paper."""
-
-    paper_id: str | None
-    picked_on: date | None = None
-    title: str = ""
-    authors: str = ""
-    liked: bool = True
 
 
 @dataclass

@@ -15,13 +15,13 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
+from brundage.domain import Reference
 from brundage.errors import InputError
 from brundage.picks.reading_lists.document import (
     MEGABYTE,
     MOST_BYTES_HELD,
     MOST_BYTES_STREAMED,
     Document,
-    Reference,
     refuse_if_larger,
 )
 from brundage.picks.reading_lists.formats import all_formats, format_of

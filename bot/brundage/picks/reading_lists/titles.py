@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from brundage.domain import Paper
-from brundage.picks.reading_lists.document import Reference
+from brundage.domain import Paper, Reference
 from brundage.text.tex import readable
 
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())

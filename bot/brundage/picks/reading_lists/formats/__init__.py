@@ -7,7 +7,8 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import Protocol, cast
 
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.domain import Reference
+from brundage.picks.reading_lists.document import Document
 
 
 class Format(Protocol):

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from brundage.domain import Reference
 from brundage.picks.reading_lists.citations import own_id
 from brundage.picks.reading_lists.dates import parse_days
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.text.mentions import named_ids
 
 if TYPE_CHECKING:

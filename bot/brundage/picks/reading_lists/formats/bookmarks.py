@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from brundage.domain import Reference
 from brundage.picks.reading_lists.citations import page_id
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.text.dates import parse_day
 
 SIGNATURE = re.compile(r"\A<!DOCTYPE\s+(?:NETSCAPE-Bookmark|html)", re.IGNORECASE)

@@ -6,8 +6,9 @@ from typing import Any
 
 import orjson
 
+from brundage.domain import Reference
 from brundage.picks.reading_lists.citations import page_id
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.picks.reading_lists.json_stream import as_list
 from brundage.text.dates import parse_day
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from brundage.domain import Reference
 from brundage.picks.reading_lists.citations import own_id
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.text.dates import parse_day
 from brundage.text.mentions import named_ids
 

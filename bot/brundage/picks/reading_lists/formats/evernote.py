@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from xml.parsers import expat
 
+from brundage.domain import Reference
 from brundage.errors import InputError
 from brundage.picks.markup import ids_in_html
 from brundage.picks.reading_lists.citations import own_id
-from brundage.picks.reading_lists.document import MEGABYTE, Document, Reference
+from brundage.picks.reading_lists.document import MEGABYTE, Document
 from brundage.text.dates import parse_day
 
 SIGNATURE = re.compile(r"\A<[\s\S]*?\ben-export\b")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from brundage.domain import Reference
 from brundage.picks.markup import ids_in_html
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.picks.reading_lists.json_stream import as_list, at, stream_objects
 from brundage.text.dates import parse_day
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.domain import Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.text.dates import parse_day
 from brundage.text.mentions import bare_id, mentioned_ids
 

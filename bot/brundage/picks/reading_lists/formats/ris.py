@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from brundage.domain import Reference
 from brundage.picks.reading_lists.citations import own_id
 from brundage.picks.reading_lists.dates import parse_days
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 
 SIGNATURE = re.compile(r"\A(?:.*\n){0,6}TY {1,2}- .+\s*\n[A-Z][A-Z0-9] {1,2}-")
 SUFFIXES = (".ris",)

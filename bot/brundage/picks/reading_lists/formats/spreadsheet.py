@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from brundage.domain import Reference
 from brundage.picks.reading_lists.dates import parse_days
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.picks.reading_lists.table import read_table
+from brundage.picks.votes import parse_votes
 from brundage.text.dates import parse_day
 from brundage.text.mentions import FIRST_FIVE_DIGIT_MONTH, bare_id, mentioned_ids, named_ids
 
@@ -20,7 +22,8 @@ _ADDED = re.compile(r"(?:date|time)?(?:added|picked|saved|created)(?:on|at|date|
 _DATE = re.compile(r"date|day|time|timestamp|datetime|when")
 _LIKED = re.compile(r"liked?")
 _ABSTRACT = re.compile(r"abstract|summary|references|excerpt|highlights")
-_KNOWN = (_PAPER, _TITLE, _AUTHORS, _ADDED, _DATE, _LIKED, _ABSTRACT)
+_VOTES = re.compile(r"(?:up)?votes")
+_KNOWN = (_PAPER, _TITLE, _AUTHORS, _ADDED, _DATE, _LIKED, _ABSTRACT, _VOTES)
 _NO = ("no", "n", "false", "0", "0.0", "-1")
 _NUMBER = re.compile(r"'?(\d{3,4})[.,](\d{1,5})", re.ASCII)
 _MEANT_AS_ID = re.compile(r"arxiv\.org/(?:abs|pdf)/|^arxiv:|^\d{3,4}\.\d+$", re.IGNORECASE)
@@ -28,7 +31,7 @@ _MEANT_AS_ID = re.compile(r"arxiv\.org/(?:abs|pdf)/|^arxiv:|^\d{3,4}\.\d+$", re.
 
 def read(document: Document) -> Iterator[Reference]:
     table = read_table(document, lambda name: any(p.fullmatch(name) for p in _KNOWN))
-    paper, title, authors, added, dated, liked, abstract = (
+    paper, title, authors, added, dated, liked, abstract, voted = (
         [n for n, name in enumerate(table.columns) if pattern.fullmatch(name)] for pattern in _KNOWN
     )
     written_days = [
@@ -39,14 +42,15 @@ def read(document: Document) -> Iterator[Reference]:
     for (line, cells), written_day in zip(table.rows, written_days, strict=True):
         ids = _ids(cells, paper, abstract)
         day, is_liked = days[written_day], _first(cells, liked).lower() not in _NO
-        yield from (Reference(paper_id, day, liked=is_liked) for paper_id in ids)
+        votes = parse_votes(_first(cells, voted))
+        yield from (Reference(paper_id, day, liked=is_liked, votes=votes) for paper_id in ids)
         if ids:
             continue
         if _MEANT_AS_ID.search(broken := _first(cells, paper)):
             document.skip(f"line {line}", f"{broken[:80]} is not a whole arXiv id.")
         else:
             name = _first(cells, title) if table.columns else max(cells, key=len)
-            yield Reference(None, day, name, _first(cells, authors), is_liked)
+            yield Reference(None, day, name, _first(cells, authors), liked=is_liked, votes=votes)
 
 
 def _first(cells: Sequence[str], columns: Sequence[int]) -> str:

@@ -10,8 +10,9 @@ from datetime import UTC, datetime, timedelta
 from itertools import chain
 from typing import Any
 
+from brundage.domain import Reference
 from brundage.errors import InputError
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.picks.reading_lists.json_stream import as_list, at, stream_objects
 from brundage.text.dates import parse_day
 from brundage.text.mentions import mentioned_ids

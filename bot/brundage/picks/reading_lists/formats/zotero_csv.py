@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from brundage.domain import Reference
 from brundage.picks.reading_lists.citations import own_id
 from brundage.picks.reading_lists.dates import parse_days
-from brundage.picks.reading_lists.document import Document, Reference
+from brundage.picks.reading_lists.document import Document
 from brundage.picks.reading_lists.table import read_table
 
 SIGNATURE = re.compile(
