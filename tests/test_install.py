@@ -36,7 +36,7 @@ def test_installed_package_carries_its_migrations_models_and_templates(tmp_path,
     for name in ("brundage", "brundage_training", "brundage_migrations"):
         assert str(installed) in python("-c", f"import {name}; print({name}.__file__)")
     brundage = installed / "bin" / "brundage"
-    assert "Top pick" in python(brundage, "demo", "--site", "site")
+    assert "new papers" in python(brundage, "demo", "--site", "site")
     python(
         brundage,
         "import",

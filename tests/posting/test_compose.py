@@ -73,7 +73,8 @@ def test_thread_opens_with_the_day_and_lists_the_papers():
         title=r"95% of $\alpha$ & more", authors=("A", "B", "C", "D"), comments=f"Code: {CODE}"
     )
     assert texts(daily_edition([paper], reason="agents", read=1500)) == [
-        "arXiv picks, Tuesday 3 March 2026: 1 of 1,500 new papers.\n\nTop pick: 95% of α & more",
+        "arXiv picks, Tuesday 3 March 2026: 1 of 1,500 new papers.\n\n• 95% of α & more\n\n"
+        "https://arxiv.org/abs/2603.00001",
         "1/1 95% of α & more\nA, B, C et al.\nhttps://arxiv.org/abs/2603.00001\n"
         f"Code: {CODE}\nWhy: agents",
     ]
@@ -145,7 +146,7 @@ def test_hostile_text_fits_and_stays_text(channel, title, author, reason):
     )
     for text in daily + weekly:
         assert_fits(text, channel)
-        assert channel == "bluesky" or not LIVE.search(text)
+        assert channel == "bluesky" or not LIVE.search(text.removesuffix("\n#MachineLearning"))
     link = "arXiv:2603.00001" if channel == "x" else "https://arxiv.org/abs/2603.00001"
     assert link in daily[1].split("\n")
 

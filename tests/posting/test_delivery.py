@@ -24,7 +24,7 @@ def is_due(bot):
 def test_console_prints_a_thread_once(any_bot):
     assert queue(any_bot)
     assert not queue(any_bot)
-    assert send(any_bot).out.count("https://arxiv.org/abs/") == 3
+    assert send(any_bot).out.count("    https://arxiv.org/abs/") == 3
     assert send(any_bot).out == ""
     assert states(any_bot) == ["sent"] * 4
 

@@ -28,7 +28,7 @@ def test_the_thread_has_the_date_the_count_and_the_papers_best_first(any_bot):
     thread = any_bot.run(*arguments).out
     assert "7 March 2026" in thread
     assert "of 30 new papers" in thread
-    assert re.findall(r"arxiv.org/abs/(\S+)", thread) == [line["id"] for line in chosen]
+    assert re.findall(r"    https://arxiv.org/abs/(\S+)", thread) == [line["id"] for line in chosen]
     assert chosen == sorted(chosen, key=lambda line: -line["score"])
     assert any_bot.run(*arguments).out == ""
 
@@ -100,7 +100,9 @@ def test_two_runs_at_once_print_one_thread(any_bot):
     any_bot.store(generate_papers([TUESDAY], 30))
     command = any_bot.command("daily", "--no-poll", "--date", TUESDAY)
     both = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
-    links = re.findall(r"arxiv.org/abs/\S+", "".join(run.communicate()[0] for run in both))
+    links = re.findall(
+        r"    https://arxiv.org/abs/\S+", "".join(run.communicate()[0] for run in both)
+    )
     assert [run.returncode for run in both] == [0, 0]
     assert len(links) == len(set(links)) >= 3
 
@@ -108,7 +110,7 @@ def test_two_runs_at_once_print_one_thread(any_bot):
 def test_the_demo_ignores_the_config_and_links_to_no_real_paper(bot):
     bot.config_file.write_text("not even TOML")
     out = bot.run("demo", "--site", site := bot.folder / "site").out
-    for expected in ("invented", "Top pick", "buzzwords", "Lantern Attention"):
+    for expected in ("invented", "• ", "buzzwords", "Lantern Attention"):
         assert expected in out
     assert "arxiv.org" not in out
     assert "arxiv.org/abs" not in (site / "index.html").read_text(encoding="utf-8")

@@ -44,8 +44,8 @@ def test_drops_and_additions_change_the_thread_and_become_labels(any_bot):
     assert "2/2" in any_bot.run("outbox", "edit", "--drop", FIRST).out
     assert states(any_bot) == ["review"] * 3
     thread = any_bot.run("outbox", "approve", 1, "--add", f"arxiv.org/abs/{OTHER}v2").out
-    assert [word[-10:] for word in thread.split() if "/abs/" in word] == [SECOND, THIRD, OTHER]
-    assert "Top pick: Title 03-03002" in thread
+    assert [word[-10:] for word in thread.split() if "/abs/" in word][1:] == [SECOND, THIRD, OTHER]
+    assert "papers.\n\n• Title 03-03002" in thread
     assert labels(any_bot) == {FIRST: False, OTHER: True}
 
 

@@ -12,8 +12,10 @@ from brundage.config.base import Section
 _LEAST_ROOM = {
     "feed": 30, "date": 58, "week": 29, "read": 7, "chosen": 3, "number": 3, "total": 3,
     "title": 40, "terms": 40, "term": 40, "link": 38, "authors": 0, "code": 0, "reason": 0,
-    "score": 4, "category": 18, "count": 6, "usual": 6, "period": 20,
+    "score": 4, "category": 18, "count": 6, "usual": 6, "period": 20, "titles": 0, "page": 38,
+    "hashtags": 0, "summary": 0, "abstract": 0, "pdf": 0, "project": 0, "votes": 6,
 }  # fmt: skip
+_OF_A_PAPER = "authors summary abstract pdf code project score category"
 
 
 def placeholders(template: str) -> list[str]:
@@ -48,17 +50,31 @@ class Templates(Section):
     A line whose placeholders are all empty, or left out for lack of room, is left out whole.
     """
 
-    opening: Annotated[str, _takes("date", "feed read chosen title link")] = Field(
-        "{feed}, {date}: {chosen} of {read} new papers.\n\nTop pick: {title}",
-        description="A day's first post. It needs {date}, and may use {feed}, {read}, {chosen} "
-        "and the best paper's {title} and {link}.",
+    opening: Annotated[str, _takes("date", "feed read chosen title link titles page hashtags")] = (
+        Field(
+            "{feed}, {date}: {chosen} of {read} new papers.\n\n{titles}\n\n{page}\n{hashtags}",
+            description="A day's first post. It needs {date}, and may use {feed}, {read}, "
+            "{chosen}, the best paper's {title} and {link}, the best few {titles}, {page} (the "
+            "day's page on the site, or else the best paper) and, on Mastodon, {hashtags}.",
+        )
     )
-    paper: Annotated[
-        str, _takes("title link", "number total authors code reason score category")
-    ] = Field(
-        "{number}/{total} {title}\n{authors}\n{link}\nCode: {code}\nWhy: {reason}",
+    paper: Annotated[str, _takes("title link", f"number total reason {_OF_A_PAPER}")] = Field(
+        "{number}/{total} {title}\n{authors}\n{summary}\n{link}\nCode: {code}\n"
+        "Project: {project}\nWhy: {reason}",
         description="One paper. It needs {title} and {link}, and may use {number}, {total}, "
-        "{authors}, {code}, {reason}, {score} and {category}.",
+        "{authors}, {summary}, {abstract}, {pdf}, {code}, {project}, {reason}, {score} and "
+        "{category}.",
+    )
+    missed: Annotated[str, _takes("title link", f"votes {_OF_A_PAPER}")] = Field(
+        "Missed earlier, now at {votes} votes: {title}\n{authors}\n{summary}\n{link}\n"
+        "Code: {code}\nProject: {project}",
+        description="A much-voted paper that the feed had missed. Like paper, but with {votes} "
+        "instead of {number}, {total} and {reason}.",
+    )
+    subject: Annotated[str, _takes("", "feed date read chosen title")] = Field(
+        "{title} · {feed}, {date}",
+        description="The subject of a day's mail. It may use {feed}, {date}, {read}, {chosen} and "
+        "the best paper's {title}. If only opening is set, its first line is the subject.",
     )
     weekly_opening: Annotated[str, _takes("week", "feed read terms")] = Field(
         "{feed}, {week}. Rising in the titles of {read} new papers:\n\n{terms}",
@@ -77,6 +93,9 @@ class Templates(Section):
         description="One buzzword. It needs {term}, and may use {number}, {total}, {count}, "
         "{usual}, {period} and an example paper's {title} and {link}.",
     )
+
+    def is_usual(self, name: str) -> bool:
+        return bool(getattr(self, name) == Templates.model_fields[name].default)
 
     def check_room(self, length: Callable[[str], int], limit: int) -> None:
         fillers = {name: "x" * room for name, room in _LEAST_ROOM.items()}

@@ -1,27 +1,14 @@
 """An edition as the messages of a thread."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 from brundage.config.settings import Settings
-from brundage.config.templates import Templates
-from brundage.domain import DailyEdition, Edition, Entry, Paper, WeeklyEdition
+from brundage.domain import DailyEdition, Edition, WeeklyEdition
+from brundage.posting.compose_daily import daily_messages, near_misses
 from brundage.posting.compose_weekly import weekly_messages
 from brundage.posting.format import Format
-from brundage.posting.messages import (
-    Message,
-    clipped,
-    link_to,
-    long_date,
-    message_from,
-    numbering,
-    opening_message,
-)
-from brundage.posting.shorten import Draft, fit
+from brundage.posting.messages import Message, clipped
 from brundage.text.cleaning import one_line
-from brundage.text.code_links import code_link
-from brundage.text.tex import readable
-
-_FIRST_AUTHORS = 3
 
 
 def compose(edition: Edition, settings: Settings, channel: str, form: Format) -> list[Message]:
@@ -29,61 +16,21 @@ def compose(edition: Edition, settings: Settings, channel: str, form: Format) ->
     templates = settings.all_channels[channel].templates
     heading = _heading(edition, settings)
     if isinstance(edition, DailyEdition):
-        messages = list(_daily(edition, heading, templates, form))
+        messages = list(daily_messages(edition, heading, settings, templates, form))
     else:
         messages = list(weekly_messages(edition, heading, templates, form))
-    return [_joined(messages)] if form.one_message and messages else messages
-
-
-def _daily(
-    edition: DailyEdition, heading: str, templates: Templates, form: Format
-) -> Iterator[Message]:
-    if not (chosen := edition.chosen):
-        return
-    best = next((entry for entry in chosen if not entry.paper.withdrawn), chosen[0]).paper
-    last = days = f"{edition.day:%A} {long_date(edition.day)}"
-    if edition.first_day < edition.day:
-        first = edition.first_day
-        days = f"{first:%A} {first.day} {first:%B} to {last}"
-    own = {
-        "feed": heading,
-        "date": days,
-        "read": f"{edition.papers_read:,}",
-        "chosen": str(len(chosen)),
-        "link": link_to(best, form),
-    }
-    yield opening_message(
-        Draft(templates.opening, own, {"title": readable(best.title)}), form, last
-    )
-    for number, entry in enumerate(chosen, 1):
-        draft = _paper(templates.paper, entry, numbering(number, len(chosen)), form)
-        yield message_from(draft, form, (entry.paper.id,), entry.paper)
-
-
-def _paper(template: str, entry: Entry, numbers: dict[str, str], form: Format) -> Draft:
-    paper = entry.paper
-    own = numbers | {
-        "link": link_to(paper, form),
-        "code": (form.links and paper.url and code_link(paper)) or "",
-        "score": f"{entry.score:.2f}",
-    }
-    quoted = {
-        "title": readable(paper.title),
-        "authors": _authors(paper, _FIRST_AUTHORS),
-        "reason": one_line(entry.reason),
-        "category": clipped(one_line("".join(paper.categories[:1]))),
-    }
-    bare = {"reason": "", "code": ""}
-    savings = [{"reason": ""}, {"code": ""}, bare, bare | {"authors": _authors(paper, 1)}]
-    if not form.fits(fit(Draft(template, own, quoted | {"title": "x" * 30}, savings), form)):
-        savings.append(bare | {"authors": ""})
-    return Draft(template, own, quoted, savings)
+    if not (form.one_message and messages):
+        return messages
+    whole = _joined(messages)
+    if form.near_misses and isinstance(edition, DailyEdition):
+        whole = replace(whole, more=tuple(near_misses(edition, form)))
+    return [whole]
 
 
 def _joined(messages: list[Message]) -> Message:
-    live = frozenset().union(*(message.live for message in messages))
-    texts = [each.text for each in messages if not (each.paper and each.paper.withdrawn)]
-    return Message("\n\n".join(texts), messages[0].marks, live)
+    parts = tuple(each for each in messages if not (each.paper and each.paper.withdrawn))
+    live = frozenset().union(*(part.live for part in parts))
+    return Message("\n\n".join(part.text for part in parts), parts[0].marks, live, parts=parts)
 
 
 def _heading(edition: Edition, settings: Settings) -> str:
@@ -94,8 +41,3 @@ def _heading(edition: Edition, settings: Settings) -> str:
     if isinstance(edition, WeeklyEdition):
         return f"arXiv buzzwords ({clipped(name)})" if name else "arXiv buzzwords"
     return clipped(title or (f"arXiv picks ({name})" if name else "arXiv picks"))
-
-
-def _authors(paper: Paper, most: int) -> str:
-    names = ", ".join(clipped(readable(name)) for name in paper.authors[:most])
-    return f"{names} et al." if len(paper.authors) > most else names

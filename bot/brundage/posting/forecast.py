@@ -2,8 +2,10 @@
 
 from brundage.config.channels import XSettings
 from brundage.config.settings import Settings
+from brundage.config.templates import placeholders
 from brundage.text.lengths import LINK
 
+_LINKS = {"link", "page", "pdf", "code", "project"}
 _WEEKS = 52 / 12
 _LISTING_DAYS = 5 * _WEEKS
 
@@ -14,7 +16,7 @@ def monthly_bill(settings: Settings, channel: str) -> float:
     assert isinstance(x, XSettings), "only X charges"
 
     def price(template: str) -> float:
-        links = x.links and ("{link}" in template or "{code}" in template)
+        links = x.links and not _LINKS.isdisjoint(placeholders(template))
         return x.link_post_price if links or LINK.search(template) else x.post_price
 
     words, bill = x.templates, 0.0

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 class Format:
     """`fits` has no default, so that a channel cannot forget its length limit.
 
-    `disarm` is applied to outside text, and `finish` to the whole post.
+    `disarm` is applied to outside text, and `finish` to the whole post. `hashtags` is for a
+    network where people find posts by them, and `near_misses` for one message with room to spare.
     """
 
     fits: Callable[[str], bool]
@@ -17,6 +18,8 @@ class Format:
     links: bool = True
     threaded: bool = True
     one_message: bool = False
+    hashtags: bool = False
+    near_misses: bool = False
 
 
 def any_length(text: str) -> bool:

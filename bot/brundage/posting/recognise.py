@@ -9,6 +9,8 @@ from datetime import datetime
 from brundage.posting.messages import Message
 from brundage.text.lengths import LINK
 
+_DAY_OF_AN_OPENING = re.compile(r" [a-z]+day \d\d? [a-z]+ \d{4} ")
+
 
 @dataclass(frozen=True)
 class Seen:
@@ -92,6 +94,9 @@ def _matches(message: Message, seen: Sequence[Seen]) -> list[Seen]:
     """Posts with the same words, and then those that only bear the message's marks."""
     wording, marks = _wording(message.text), [_words(mark) for mark in message.marks]
     same = [post for post in seen if _wording(post.text) == wording]
+    if message.paper:
+        # An opening links to its best paper, but is not that paper's post.
+        seen = [post for post in seen if not _DAY_OF_AN_OPENING.search(_words(post.text))]
     marked = [post for post in seen if marks and all(mark in _words(post.text) for mark in marks)]
     return same + [post for post in marked if post not in same]
 

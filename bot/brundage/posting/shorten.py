@@ -2,8 +2,9 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain
 
 from brundage.config.templates import placeholders
 from brundage.posting.format import Format
@@ -16,24 +17,37 @@ Fields = Mapping[str, str]
 class Draft:
     """`own` holds our words and links; `quoted` holds outside text, which is disarmed.
 
-    `savings` are replacements to try in turn when room is short. After the last one, the quoted
+    `savings` gives replacements to try in turn when room is short. After the last one, the quoted
     field named by `elastic` is shortened.
     """
 
     template: str
     own: Fields
     quoted: Fields
-    savings: Sequence[Fields] = field(default_factory=tuple)
+    savings: Callable[[], Iterable[Fields]] = tuple
     elastic: str = "title"
+
+    def filled(self, form: Format, changes: Fields) -> str:
+        fields = {**self.own, **self.quoted, **changes}
+        for name in self.quoted:
+            fields[name] = form.disarm(unicodedata.normalize("NFC", fields[name]))
+        lines = []
+        for line in self.template.split("\n"):
+            names = placeholders(line)
+            if not names or any(fields[name] for name in names):
+                lines.append(line.format_map(fields).strip())
+            elif lines and not lines[-1] and f"\n\n{line}\n\n" in self.template:
+                lines.pop()  # A paragraph that is left out takes its blank line along.
+        return form.finish("\n".join(lines).strip())
 
 
 def fit(draft: Draft, form: Format) -> str:
-    for changes in ({}, *draft.savings):
-        if form.fits(text := _fill(draft, form, changes)):
+    for changes in chain([{}], draft.savings()):
+        if form.fits(text := draft.filled(form, changes)):
             return text
 
     def filled(shorter: str) -> str:
-        return _fill(draft, form, {**changes, draft.elastic: shorter})
+        return draft.filled(form, {**changes, draft.elastic: shorter})
 
     whole = draft.quoted.get(draft.elastic, "")
     return filled(shorten(whole, lambda shorter: form.fits(filled(shorter))))
@@ -58,15 +72,3 @@ def _longest_cut(pieces: list[str], joint: str, fits: Callable[[str], bool]) -> 
 
     most = bisect_left(range(1, len(pieces)), True, key=lambda number: not fits(cut(number)))
     return cut(most) if most else None
-
-
-def _fill(draft: Draft, form: Format, changes: Fields) -> str:
-    fields = {**draft.own, **draft.quoted, **changes}
-    for name in draft.quoted:
-        fields[name] = form.disarm(unicodedata.normalize("NFC", fields[name]))
-    lines = [
-        line.format_map(fields).strip()
-        for line in draft.template.split("\n")
-        if not (names := placeholders(line)) or any(fields[name] for name in names)
-    ]
-    return form.finish("\n".join(lines).strip())

@@ -97,11 +97,11 @@ def test_edition_is_one_message_in_text_and_html(bot, mail_server, security):
     send(bot)
     send(bot)
     [mail] = inbox.mails
-    assert mail["Subject"] == "arXiv picks, Tuesday 3 March 2026: 3 of 500 new papers"
+    assert mail["Subject"] == "Title 03-03001 · arXiv picks, Tuesday 3 March 2026"
     assert inbox.recipients == [["a@example.org", "b@example.org"]]
     assert "a@example.org" not in mail.as_string()
     assert body(mail, "plain").count("https://arxiv.org/abs/") == 3
-    assert body(mail, "html").count('<a href="https://arxiv.org/abs/') == 3
+    assert body(mail, "html").count(">Abstract</a>") == 3
 
 
 def test_chart_is_inline_with_alt_text(bot, mail_server):
@@ -110,7 +110,7 @@ def test_chart_is_inline_with_alt_text(bot, mail_server):
     send(bot)
     [image] = [part for part in inbox.mails[0].walk() if part.get_content_type() == "image/png"]
     assert image.get_content() == chart().png
-    assert f'cid:{image["Content-ID"][1:-1]}" alt="Two &quot;rising' in body(inbox.mails[0], "html")
+    assert f'cid:{image["Content-ID"][1:-1]}" alt="Two &#34;rising' in body(inbox.mails[0], "html")
 
 
 def test_title_stays_text(bot, mail_server):
@@ -122,7 +122,7 @@ def test_title_stays_text(bot, mail_server):
     [mail] = inbox.mails
     assert mail["Bcc"] is None
     assert "<img" not in body(mail, "html")
-    assert body(mail, "html").count("<a ") == 1
+    assert body(mail, "html").count("href=") == body(mail, "html").count('href="https://arxiv.org/')
 
 
 def test_unanswered_message_is_held_and_the_next_still_goes(bot, mail_server):

@@ -79,7 +79,7 @@ def test_x_books_what_x_bills(bot, x):
     queue(bot)
     send(bot)
     assert booked(bot) == pytest.approx(x.billed)
-    assert x.billed == pytest.approx(0.01 + 0.005 + 0.005 + 3 * 0.015 + 3 * 0.2)
+    assert x.billed == pytest.approx(0.01 + 0.005 + 0.005 + 2 * 0.015 + 4 * 0.2)
 
 
 def test_x_stops_at_the_cap_until_next_month(bot, x):
@@ -131,7 +131,7 @@ def test_x_posts_made_since_a_backup_are_booked_once_after_the_restore(bot, x):
         queue(restored, edition)
         send(restored)
     assert len(x.posts) == 11
-    assert booked(restored) == pytest.approx(3 * 0.015 + 8 * 0.2)
+    assert booked(restored) == pytest.approx(0.015 + 10 * 0.2)
 
 
 def test_x_account_that_cannot_be_looked_up_is_known_by_its_token(bot, x):

@@ -15,6 +15,7 @@ from brundage.errors import BrundageError
 from brundage.logs import redact
 from brundage.posting.format import Format
 from brundage.posting.messages import Message
+from brundage.posting.private_links import PrivateLinks
 from brundage.posting.recognise import Seen
 from brundage.text.cleaning import one_line
 
@@ -77,6 +78,7 @@ class Outgoing:
     image: Image | None = None
     parent_id: str | None = None
     root_id: str | None = None
+    private_links: PrivateLinks | None = None
 
 
 class Logins(Protocol):

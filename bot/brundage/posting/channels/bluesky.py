@@ -78,7 +78,7 @@ class BlueskyChannel(Channel):
             langs=["en"],
             facets=list(_facets(post.message)) or None,
             reply=_reply(post),
-            embed=self._upload(post.image) if post.image else None,
+            embed=self._upload(post.image) if post.image else _card(post.message),
         )
         try:
             with self._requesting(posting=True):
@@ -253,6 +253,16 @@ def _reply(post: Outgoing) -> "models.AppBskyFeedPost.ReplyRef | None":
     return models.AppBskyFeedPost.ReplyRef(
         root=_reference(post.root_id), parent=_reference(post.parent_id)
     )
+
+
+def _card(message: Message) -> "models.AppBskyEmbedExternal.Main | None":
+    """Bluesky shows a link's card only if the post brings it."""
+    if not (card := message.card):
+        return None
+    link = models.AppBskyEmbedExternal.External(
+        uri=card.url, title=card.title, description=card.description
+    )
+    return models.AppBskyEmbedExternal.Main(external=link)
 
 
 def _facets(message: Message) -> Iterator["models.AppBskyRichtextFacet.Main"]:

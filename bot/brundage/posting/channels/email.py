@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import html
 import logging
 import smtplib
 import ssl
@@ -25,16 +24,13 @@ from brundage.posting.channels.base import (
     Resources,
     TryLater,
 )
+from brundage.posting.digest import CHART_ID, Digest
 from brundage.posting.format import Format, any_length
-from brundage.posting.messages import Message
 from brundage.text.cleaning import counted
-from brundage.text.lengths import LINK
 
 log = logging.getLogger(__name__)
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_PAGE = '<html lang="en"><body style="font:16px/1.5 sans-serif;max-width:40em">{}</body></html>'
-_CHART = '<p><img src="cid:chart@brundage" alt="{}" style="max-width:100%"></p>'
 
 
 class EmailChannel(Channel):
@@ -50,7 +46,7 @@ class EmailChannel(Channel):
         return f"the server takes mail for {counted(accepted, 'recipient')}"
 
     def format(self) -> Format:
-        return Format(any_length, one_message=True)
+        return Format(any_length, one_message=True, near_misses=True)
 
     def send(self, post: Outgoing) -> str:
         mail = _mail(post, self.settings, self.clock.now())
@@ -138,32 +134,21 @@ def _answer(code: int, words: bytes) -> str:
 def _mail(post: Outgoing, settings: EmailSettings, now: datetime) -> EmailMessage:
     text, recipients = post.message.text, settings.recipients
     # The same message gets the same id from any database, and many mailboxes keep only one.
-    digest = hashlib.sha256(repr((text, recipients)).encode()).hexdigest()[:32]
+    fingerprint = hashlib.sha256(repr((text, recipients)).encode()).hexdigest()[:32]
+    digest = Digest(post.message, settings.templates, post.image, post.private_links)
     mail = EmailMessage(SMTP.clone(cte_type="7bit"))
     # The parser would decode an encoded word, line breaks and all, that a title spells out.
-    mail["Subject"] = text.partition("\n")[0].rstrip(".:").replace("=?", "= ?")
+    mail["Subject"] = digest.subject().replace("=?", "= ?")
     mail["From"] = settings.sender
     mail["To"] = recipients[0] if len(recipients) == 1 else "undisclosed-recipients:;"
     mail["Date"] = format_datetime(now)
-    mail["Message-ID"] = f"<{digest}@{parseaddr(settings.sender)[1].rpartition('@')[2]}>"
+    mail["Message-ID"] = f"<{fingerprint}@{parseaddr(settings.sender)[1].rpartition('@')[2]}>"
     mail["Auto-Submitted"] = "auto-generated"
-    mail.set_content(text)
-    opening, *rest = _paragraphs(post.message)
-    chart = _CHART.format(html.escape(post.image.alt_text)) if post.image else ""
-    mail.add_alternative(_PAGE.format("\n".join([opening, chart, *rest])), subtype="html")
+    mail.set_content(digest.text())
+    mail.add_alternative(digest.html(), subtype="html")
     if post.image and isinstance(page := mail.get_body(("html",)), EmailMessage):
-        page.add_related(post.image.png, "image", "png", cid="<chart@brundage>")
+        page.add_related(post.image.png, "image", "png", cid=f"<{CHART_ID}>")
     return mail
-
-
-def _paragraphs(message: Message) -> Iterator[str]:
-    def anchor(link: str) -> str:
-        return f'<a href="{link}">{link}</a>' if html.unescape(link) in message.live else link
-
-    for paragraph in message.text.split("\n\n"):
-        escaped = html.escape(paragraph, quote=False)
-        first, *rest = LINK.sub(lambda match: anchor(match[0]), escaped).split("\n")
-        yield f"<p>{'<br>'.join([f'<strong>{first}</strong>', *rest])}</p>"
 
 
 CHANNEL = EmailChannel

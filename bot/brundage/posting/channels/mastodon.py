@@ -64,6 +64,7 @@ class MastodonChannel(Channel):
             lambda text: mastodon_length(text, per_link) <= limit,
             disarm,
             threaded=self.settings.layout == "thread",
+            hashtags=True,
         )
 
     def connect(self) -> Format:

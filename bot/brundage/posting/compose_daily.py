@@ -1,0 +1,117 @@
+"""The wording of a day's thread."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from brundage.config.audience import is_private, public_feeds
+from brundage.config.settings import Settings
+from brundage.config.templates import Templates
+from brundage.domain import DailyEdition, Entry, Verdict
+from brundage.posting.format import Format
+from brundage.posting.messages import (
+    Card,
+    Message,
+    clipped,
+    link_to,
+    long_date,
+    numbering,
+    opening_message,
+)
+from brundage.posting.paper_post import card_of, paper_post
+from brundage.posting.shorten import Draft, Fields
+from brundage.text.categories import in_categories
+from brundage.text.hashtags import hashtags
+from brundage.text.tex import readable
+
+# How many titles the opening tries to name, and the most characters of each.
+_TITLE_LISTS = ((3, 999), (3, 90), (3, 75), (3, 65), (3, 55), (2, 80), (2, 65), (2, 45), (1, 60))
+_NEAR_MISS_VERDICTS = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
+_MOST_NEAR_MISSES = 5
+# A paper with less than this share of the last pick's score was not near.
+_NEAR = 0.5
+
+
+def daily_messages(
+    edition: DailyEdition, heading: str, settings: Settings, templates: Templates, form: Format
+) -> Iterator[Message]:
+    if not edition.chosen:
+        return
+    chosen = [_as_told(entry, is_private(settings, edition.feed)) for entry in edition.chosen]
+    picks = [entry for entry in chosen if entry.verdict is not Verdict.MISSED]
+    yield _opening(edition, picks, heading, settings, templates, form)
+    for number, entry in enumerate(picks, 1):
+        yield paper_post(templates.paper, entry, numbering(number, len(picks)), form)
+    for entry in chosen:
+        if entry.verdict is Verdict.MISSED:
+            yield paper_post(templates.missed, entry, {}, form)
+
+
+def near_misses(edition: DailyEdition, form: Format) -> list[Message]:
+    """The best of the papers that only their score, or lack of room, kept out."""
+    scores = [entry.score for entry in edition.chosen if entry.verdict is not Verdict.MISSED]
+    near = [
+        entry
+        for entry in edition.entries
+        if entry.verdict in _NEAR_MISS_VERDICTS
+        and not entry.paper.withdrawn
+        and entry.score >= _NEAR * min(scores, default=1)
+    ]
+    return [paper_post("{title}\n{link}", entry, {}, form) for entry in near[:_MOST_NEAR_MISSES]]
+
+
+def _as_told(entry: Entry, in_private: bool) -> Entry:
+    """No channel is handed a reason that it may not show."""
+    reason = (in_private and entry.private_reason) or entry.reason
+    return replace(entry, reason=reason, private_reason="")
+
+
+def _opening(
+    edition: DailyEdition,
+    picks: Sequence[Entry],
+    heading: str,
+    settings: Settings,
+    templates: Templates,
+    form: Format,
+) -> Message:
+    best = [entry for entry in picks if not entry.paper.withdrawn] or list(edition.chosen)
+    titles = [readable(entry.paper.title) for entry in best]
+    last = days = f"{edition.day:%A} {long_date(edition.day)}"
+    if edition.first_day < edition.day:
+        first = edition.first_day
+        days = f"{first:%A} {first.day} {first:%B} to {last}"
+    link, page = link_to(best[0].paper, form), _day_page(edition, settings) if form.links else ""
+    categories = [name for entry in best for name in entry.paper.categories]
+    followed = [name for name in categories if in_categories([name], settings.arxiv.categories)]
+    own = {
+        "feed": heading,
+        "date": days,
+        "read": f"{edition.papers_read:,}",
+        "chosen": str(len(picks)),
+        "link": link,
+        # In one message, the papers and their links follow at once.
+        "page": page or ("" if form.one_message else link),
+        "hashtags": hashtags(followed or categories) if form.hashtags else "",
+    }
+    lists = [_title_list(titles[:count], longest) for count, longest in _TITLE_LISTS]
+    quoted = {"title": titles[0], "titles": "" if form.one_message else lists[0]}
+
+    def savings() -> Iterator[Fields]:
+        yield from ({"titles": shorter} for shorter in lists[1:])
+        yield {"titles": lists[-1], "page": link, "hashtags": ""}
+        yield {"titles": "", "page": link, "hashtags": ""}
+
+    message = opening_message(Draft(templates.opening, own, quoted, savings), form, last)
+    card = card_of(best[0])
+    if page and page in message.text:
+        card = Card(page, f"{heading}, {days}", " · ".join(titles[: _TITLE_LISTS[0][0]]))
+    return replace(message, card=card if card and card.url in message.text else None)
+
+
+def _title_list(titles: Sequence[str], longest: int) -> str:
+    return "\n".join(f"• {clipped(title, longest)}" for title in titles)
+
+
+def _day_page(edition: DailyEdition, settings: Settings) -> str:
+    if not settings.site.url or edition.feed not in public_feeds(settings):
+        return ""
+    return f"{settings.site.url.rstrip('/')}/feeds/{edition.feed}/{edition.day}.html"
