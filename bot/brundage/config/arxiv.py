@@ -1,10 +1,10 @@
 """The `[arxiv]` section."""
 
 from difflib import get_close_matches
-from typing import Self
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from brundage.config.base import HttpUrl, Section, TextList
 from brundage.text.categories import GROUP_OF_ARCHIVE, canonical_category, subjects_of
@@ -12,10 +12,29 @@ from brundage.text.categories import GROUP_OF_ARCHIVE, canonical_category, subje
 ARXIV_REQUEST_INTERVAL = 3.0
 
 
+def _known_category(name: str) -> str:
+    if not (category := canonical_category(name)):
+        nearest = get_close_matches(name.partition(".")[0], GROUP_OF_ARCHIVE, 1)
+        hint = f"; did you mean one in {nearest[0]}?" if nearest else ", such as cs.LG"
+        raise ValueError(f"{name!r} is not an arXiv category{hint}")
+    archive, _, subject = category.partition(".")
+    if subject and subject not in subjects_of(archive):
+        known = " ".join(subjects_of(archive)) or "no subjects"
+        raise ValueError(f"{name!r} is not an arXiv category; {archive} has {known}")
+    return category
+
+
+def _known_categories(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(_known_category, names)))
+
+
+Categories = Annotated[TextList, AfterValidator(_known_categories)]
+
+
 class ArxivSettings(Section):
     """Which papers are read, and how arXiv is asked for them."""
 
-    categories: TextList = Field(
+    categories: Categories = Field(
         ("cs.AI", "cs.CL", "cs.CV", "cs.LG"),
         min_length=1,
         description="Categories to read, cross-lists included. A whole archive, such as cs or "
@@ -41,11 +60,6 @@ class ArxivSettings(Section):
         description="Further tries after a failed request, each after a longer wait.",
     )
 
-    @field_validator("categories")
-    @classmethod
-    def _known_categories(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(_known_category, names)))
-
     @model_validator(mode="after")
     def _within_arxivs_terms(self) -> Self:
         hosts = (urlsplit(url).hostname or "" for url in (self.oai_url, self.search_url))
@@ -54,15 +68,3 @@ class ArxivSettings(Section):
         ):
             raise ValueError("request_interval must be 3 or more while a URL points at arxiv.org")
         return self
-
-
-def _known_category(name: str) -> str:
-    if not (category := canonical_category(name)):
-        nearest = get_close_matches(name.partition(".")[0], GROUP_OF_ARCHIVE, 1)
-        hint = f"; did you mean one in {nearest[0]}?" if nearest else ", such as cs.LG"
-        raise ValueError(f"{name!r} is not an arXiv category{hint}")
-    archive, _, subject = category.partition(".")
-    if subject and subject not in subjects_of(archive):
-        known = " ".join(subjects_of(archive)) or "no subjects"
-        raise ValueError(f"{name!r} is not an arXiv category; {archive} has {known}")
-    return category

@@ -1,15 +1,23 @@
 """The `[feeds.NAME]` sections."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from brundage.config.arxiv import Categories
 from brundage.config.base import HttpUrl, Name, Section, Text, TextList
 from brundage.config.topics import TopicSettings
+from brundage.text.categories import in_categories
 
 CONSOLE = "console"
 _USUAL_MIN_PAPERS = 3
 _USUAL_MAX_PAPERS = 10
+_MOST_PAPERS = 100
+
+
+def _exactly(papers: int) -> dict[str, int]:
+    return {"threshold": 0, "min_papers": papers, "max_papers": papers}
 
 
 class FeedSettings(Section):
@@ -25,6 +33,22 @@ class FeedSettings(Section):
         description="Whose taste to follow: daily-papers, brundage-2017 or a curator you trained.",
     )
     topic: TopicSettings | None = None
+    categories: Categories = Field(
+        (),
+        description="Choose only among papers listed in these, which are then polled too. Unless "
+        "set, those of arxiv.categories.",
+    )
+    never_categories: Categories = Field(
+        (), description="Leave out every paper that is listed in one of these."
+    )
+    papers_a_day: int | None = Field(
+        None,
+        ge=1,
+        le=_MOST_PAPERS,
+        description="Post the day's best, this many. Give either this or threshold, min_papers "
+        "and max_papers.",
+        examples=[5],
+    )
     threshold: float = Field(
         0.5, ge=0, le=1, description="The lowest score that is posted. `brundage tune` helps."
     )
@@ -35,13 +59,15 @@ class FeedSettings(Section):
         "For a topic feed the default is 0.",
     )
     max_papers: int = Field(
-        _USUAL_MAX_PAPERS, ge=1, le=100, description="The most papers in one thread."
+        _USUAL_MAX_PAPERS, ge=1, le=_MOST_PAPERS, description="The most papers in one thread."
     )
     variety: bool = Field(
         True, description="Leave out a paper that is nearly the same as a better one in the thread."
     )
     always_keywords: TextList = Field(
-        (), description="Post a paper whose title or abstract has one of these, whatever its score."
+        (),
+        description="Post a paper whose title or abstract has one of these, whatever its score. "
+        "They may push better papers out of a third of the thread at most.",
     )
     always_authors: TextList = Field((), description="Post every paper by one of these authors.")
     never_keywords: TextList = Field(
@@ -57,6 +83,12 @@ class FeedSettings(Section):
         None,
         description="Post the week's buzzwords too. Unless set, all but topic feeds do.",
         examples=[True],
+    )
+    thumbs: bool | None = Field(
+        None,
+        description="Put thumbs and the reading page's link in mail and chat, with which any "
+        "recipient can steer the feed. Unless set, only a feed that is not public has them.",
+        examples=[False],
     )
     review: bool = Field(False, description="Hold each edition until `brundage outbox approve`.")
     on_site: bool | None = Field(
@@ -85,8 +117,14 @@ class FeedSettings(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _default_minimum(cls, values: Any) -> Any:
-        if not isinstance(values, dict) or "min_papers" in values:
+    def _default_bounds(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        if (wanted := values.get("papers_a_day")) is not None:
+            # A bad number is reported under its own name alone.
+            is_good = str(wanted).isdecimal() and 1 <= int(wanted) <= _MOST_PAPERS
+            return (_exactly(int(wanted)) if is_good else {}) | values
+        if "min_papers" in values:
             return values
         most = str(values.get("max_papers", _USUAL_MAX_PAPERS))
         least = min(_USUAL_MIN_PAPERS, int(most)) if most.isdecimal() else _USUAL_MIN_PAPERS
@@ -94,6 +132,12 @@ class FeedSettings(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        for name, value in _exactly(self.papers_a_day).items() if self.papers_a_day else ():
+            if getattr(self, name) != value:
+                raise ValueError(f"give either papers_a_day or {name}, not both")
+        for category in self.categories:
+            if in_categories([category], self.never_categories):
+                raise ValueError(f"{category} is in categories, and never_categories rules it out")
         if self.min_papers > self.max_papers:
             raise ValueError(f"min_papers ({self.min_papers}) is above max_papers")
         if self.topic and "model" in self.model_fields_set:
@@ -101,6 +145,12 @@ class FeedSettings(Section):
         if len(set(self.channels)) < len(self.channels):
             raise ValueError("channels names one channel twice")
         return self
+
+    def covers(self, listed: Sequence[str]) -> bool:
+        """Whether a paper listed in these categories is one to choose from."""
+        if in_categories(listed, self.never_categories):
+            return False
+        return not self.categories or in_categories(listed, self.categories)
 
     @property
     def posts_weekly(self) -> bool:

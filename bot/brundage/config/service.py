@@ -1,12 +1,15 @@
 """The `[service]` section."""
 
 from difflib import get_close_matches
+from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator
 
-from brundage.config.base import Section
+from brundage.config.base import HttpUrl, Section
 from brundage.config.cron import CronLine
+
+_LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class ServiceSettings(Section):
@@ -20,6 +23,12 @@ class ServiceSettings(Section):
         "127.0.0.1", description="The address to listen on. 0.0.0.0 lets other machines in."
     )
     port: int = Field(8080, ge=0, le=65535, description="The port to listen on. PORT also sets it.")
+    url: HttpUrl | None = Field(
+        None,
+        description="The address at which readers reach the service. With it, a private feed's "
+        "messages have links for thumbs and the reading page; without it, commands.",
+        examples=["https://papers.example.org"],
+    )
     show_private: bool = Field(
         False,
         description="Let /healthz and /metrics show private feeds, email channels and the jobs' "
@@ -63,6 +72,19 @@ class ServiceSettings(Section):
     tick_seconds: float = Field(
         15, ge=0.1, le=600, description="How often the service asks the database what is due."
     )
+
+    @property
+    def local_url(self) -> str:
+        """The service's address for a program on the same machine."""
+        host = _LOOPBACK_OF.get(self.host, self.host)
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    @field_validator("url")
+    @classmethod
+    def _starts_links(cls, url: str | None) -> str | None:
+        if url and (set(url) & set("?# \t\n<>|") or "@" in urlsplit(url).netloc):
+            raise ValueError("must be a plain address, with no login, space, ? or #")
+        return url
 
     @field_validator("timezone")
     @classmethod

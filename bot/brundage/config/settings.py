@@ -68,6 +68,18 @@ class Settings(Section):
     def has_own_feeds(self) -> bool:
         return "feeds" in self.model_fields_set
 
+    @property
+    def polled_categories(self) -> tuple[str, ...]:
+        own = (category for feed in self.feeds.values() for category in feed.categories)
+        return tuple(dict.fromkeys((*self.arxiv.categories, *own)))
+
+    def feed_rules(self, name: str) -> FeedSettings:
+        """The feed's settings, such that what is polled for another feed stays out of this one."""
+        feed, usual = self.feeds[name], self.arxiv.categories
+        if feed.categories or set(self.polled_categories) <= set(usual):
+            return feed
+        return feed.model_copy(update={"categories": usual})
+
     def feed_named(self, name: str | None) -> tuple[str, FeedSettings]:
         """The feed that a command's `--feed` names, or else the first."""
         name = name or next(iter(self.feeds))
