@@ -89,3 +89,58 @@ def test_keywords_match_whole_words(keyword, title, matches):
 )
 def test_authors_match_whole_names(name, matches):
     assert bool(ruling(make_paper(), FeedSettings(always_authors=[name]))) == matches
+
+
+def test_a_common_keyword_takes_a_third_of_a_full_thread():
+    fields = {row: {"title": "World Models"} for row in range(10, 20)}
+    verdicts = select([0.9] * 10 + [0.1] * 10, fields=fields, always_keywords=["world model"])
+    assert chosen(verdicts) == [*range(7), 10, 11, 12]
+
+
+def test_keywords_fill_the_room_that_is_left_but_not_the_minimum():
+    fields = {row: {"title": "World Models"} for row in range(10, 20)}
+    verdicts = select([0.3] * 10 + [0.1] * 10, fields=fields, always_keywords=["world model"])
+    assert chosen(verdicts) == [0, 1, 2, *range(10, 17)]
+
+
+@given(st.lists(st.tuples(st.floats(0, 1), st.booleans()), max_size=30), st.integers(1, 12))
+def test_papers_a_day_gives_that_many_whatever_the_scores(rows, wanted):
+    fields = {row: {"title": "Ferries"} for row, (_, matches) in enumerate(rows) if matches}
+    scores = [score for score, _ in rows]
+    verdicts = select(scores, fields=fields, papers_a_day=wanted, always_keywords=["ferries"])
+    assert len(chosen(verdicts)) == min(wanted, len(rows))
+
+
+@pytest.mark.parametrize(
+    ("feed", "cause"),
+    [
+        ({"papers_a_day": 5, "threshold": 0.2}, "either papers_a_day or threshold"),
+        ({"papers_a_day": 0}, "feeds.main.papers_a_day"),
+        ({"categories": ["cs.XX"]}, "not an arXiv category"),
+        ({"categories": ["cs.CR"], "never_categories": ["cs"]}, "never_categories rules it out"),
+    ],
+)
+def test_rules_that_cannot_hold_are_refused(bot, feed, cause):
+    bot.configure(feeds={"main": feed})
+    assert cause in bot.run("daily", "--no-poll", expect=2).err
+
+
+def test_each_feed_reads_its_own_categories(bot):
+    listed = [("cs.LG",), ("cs.CR", "cs.LG"), ("cs.CR",), ("astro-ph.GA",), ("cs.LG", "cs.CV")]
+    papers = [make_paper(f"2603.0000{n}", categories=each) for n, each in enumerate(listed)]
+    bot.store(papers)
+    rules = {
+        "main": {},
+        "security": {"categories": ["cs.cr"]},
+        "sky": {"categories": ["astro-ph"]},
+        "text": {"never_categories": ["cs.CV", "cs.CR"]},
+    }
+    bot.configure(feeds={name: feed | {"papers_a_day": 9} for name, feed in rules.items()})
+    result = bot.run("daily", "--no-poll", "--date", papers[0].day, "--json")
+    read = {
+        name: sorted(int(line["id"][-1]) for line in result.objects if line["feed"] == name)
+        for name in rules
+    }
+    assert read == {"main": [0, 1, 4], "security": [1, 2], "sky": [3], "text": [0]}
+    assert "sky: chose 1 of 1 paper" in result.err
+    assert "never_categories leave it out" in bot.run("explain", papers[3].id, "--feed", "text").out

@@ -13,7 +13,7 @@ NOW = datetime(2026, 3, 3, tzinfo=UTC)
 
 def client(folder=None, *conditions):
     report = Report(NOW, [Finding(condition, "it", "So it is.") for condition in conditions])
-    return Client(application(lambda: report, lambda: folder))
+    return Client(application(lambda: report, lambda: folder, private=None))
 
 
 @pytest.fixture

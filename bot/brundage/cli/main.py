@@ -22,8 +22,8 @@ log = logging.getLogger(__name__)
 
 # In the order of `--help`. Each module has a Typer named `app`.
 _COMMAND_MODULES = (
-    "demo", "setup", "doctor", "daily", "weekly", "serve", "status", "papers", "picks", "train",
-    "retrain", "models", "tune", "trends", "outbox", "backup", "site", "actions",
+    "demo", "setup", "doctor", "daily", "weekly", "serve", "read", "status", "papers", "picks",
+    "train", "retrain", "models", "tune", "trends", "outbox", "backup", "site", "actions",
 )  # fmt: skip
 
 app = typer.Typer(

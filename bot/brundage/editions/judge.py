@@ -1,15 +1,19 @@
 """Score papers for feeds and apply each feed's rules. Nothing is stored."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from brundage.config.feeds import FeedSettings
 from brundage.context import Context
 from brundage.domain import Entry, Paper, Verdict
-from brundage.editions.select import ruling, select_papers
+from brundage.editions.select import UNSTEERED, Steering, ruling, select_papers
+from brundage.editions.steered import steered
+from brundage.editions.steering import steering_of
 from brundage.models.registry import load_model
 from brundage.scoring.batch import NEAR_IDENTICAL, Batch
-from brundage.scoring.scorer import Scorer
+from brundage.scoring.scorer import Scorer, TrainedScorer
 from brundage.store.editions import already_chosen
 from brundage.store.papers import papers_to_score
 
@@ -18,6 +22,8 @@ PAPERS_PER_BATCH = 2000
 _NEAR_MISSES = 10
 # The sentence encoder is slow, so it reads only the papers that could make a thread.
 _MOST_ENCODED = 100
+# These are never shown, not even as near misses.
+_UNWANTED = (Verdict.REJECTED, Verdict.MUTED, Verdict.OTHER_CATEGORY)
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,16 @@ class Judge:
     model: str
     model_version: int | None
     scorer: Scorer
+    steering: Steering = UNSTEERED
     ignores_posted: bool = False
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The chosen papers and near misses, and the ids of all that the feed read, best first."""
+
+    entries: tuple[Entry, ...]
+    ranking: list[str]
 
 
 class Judges:
@@ -37,36 +52,46 @@ class Judges:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._loaded: dict[str, tuple[int | None, Scorer]] = {}
+        self._loaded: dict[str, tuple[int | None, TrainedScorer]] = {}
 
     def of(self, name: str, model: str | None = None) -> Judge:
         """`model`, if given, scores instead of the feed's own model or topic."""
-        feed = self._context.settings.feeds[name]
+        context = self._context
+        feed = context.settings.feed_rules(name)
+        with context.db.read() as tx:
+            steering = steering_of(tx, context.settings, name, model)
         if feed.topic and not model:
             from brundage.editions.topics import topic_scorer
 
-            return Judge(name, feed, "topic", None, topic_scorer(self._context, name))
+            return Judge(name, feed, "topic", None, topic_scorer(context, name), steering)
         model = model or feed.model
         if model not in self._loaded:
-            loaded = load_model(self._context, model, most_read=_MOST_ENCODED)
+            loaded = load_model(context, model, most_read=_MOST_ENCODED)
             self._loaded[model] = loaded.version, loaded.scorer
-        return Judge(name, feed, model, *self._loaded[model])
+        version, trained = self._loaded[model]
+        scorer = trained if feed.topic else steered(context, name, trained)
+        return Judge(name, feed, model, version, scorer, steering)
 
 
 def judge_papers(
     context: Context, judges: Sequence[Judge], paper_ids: Sequence[str]
-) -> Iterator[tuple[Judge, tuple[Entry, ...]]]:
-    """For each feed, its chosen papers and near misses. All share one pass over the texts."""
+) -> Iterator[tuple[Judge, Judgement]]:
+    """All feeds share one pass over the texts."""
+    # For each feed, the score of every paper in its categories.
+    read: dict[str, dict[str, float]] = {judge.name: {} for judge in judges}
     if len(paper_ids) > PAPERS_PER_BATCH:
-        paper_ids = _shortlist(context, judges, paper_ids)
+        paper_ids = _shortlist(context, judges, paper_ids, read)
     batch = Batch(_papers(context, paper_ids))
     for judge, scores in _scored(judges, batch):
         verdicts = decide(judge, batch, scores, _posted(context, judge, paper_ids))
-        kept = list(verdicts)[: sum(v.chosen for v in verdicts.values()) + _NEAR_MISSES]
+        wanted = [row for row, verdict in verdicts.items() if verdict not in _UNWANTED]
+        kept = wanted[: sum(verdict.chosen for verdict in verdicts.values()) + _NEAR_MISSES]
         entries = []
         for row, reason in zip(kept, judge.scorer.reasons(batch, kept), strict=True):
             entries.append(Entry(batch.papers[row], scores[row], verdicts[row], reason))
-        yield judge, tuple(entries)
+        scored = read[judge.name] | _covered(judge, batch, scores)
+        ranking = sorted(scored, key=lambda paper_id: (-scored[paper_id], paper_id))
+        yield judge, Judgement(tuple(entries), ranking)
 
 
 def decide(
@@ -77,7 +102,7 @@ def decide(
     def too_similar(row: int, chosen: Sequence[int]) -> bool:
         return bool(chosen) and bool(batch.similarity([row, *chosen])[0, 1:].max() > NEAR_IDENTICAL)
 
-    return select_papers(batch.papers, scores, judge.feed, posted, too_similar)
+    return select_papers(batch.papers, scores, judge.feed, posted, too_similar, judge.steering)
 
 
 def _scored(judges: Sequence[Judge], batch: Batch) -> Iterator[tuple[Judge, list[float]]]:
@@ -89,22 +114,37 @@ def _scored(judges: Sequence[Judge], batch: Batch) -> Iterator[tuple[Judge, list
         yield judge, by_scorer[key]
 
 
-def _shortlist(context: Context, judges: Sequence[Judge], paper_ids: Sequence[str]) -> list[str]:
-    """The papers that any of the feeds might choose, or show as a near miss."""
-    best: dict[str, list[tuple[bool, float, str]]] = {judge.name: [] for judge in judges}
+def _covered(judge: Judge, batch: Batch, scores: Sequence[float]) -> dict[str, float]:
+    scored = zip(batch.papers, scores, strict=True)
+    return {paper.id: score for paper, score in scored if judge.feed.covers(paper.categories)}
+
+
+def _shortlist(
+    context: Context,
+    judges: Sequence[Judge],
+    paper_ids: Sequence[str],
+    read: dict[str, dict[str, float]],
+) -> list[str]:
+    """The papers that any of the feeds might choose, or show as a near miss. It fills `read`."""
+    # Papers that match an always rule have a list of their own, so that they push out no other.
+    candidates: dict[tuple[str, Verdict | None], list[str]] = defaultdict(list)
     for start in range(0, len(paper_ids), PAPERS_PER_BATCH):
         ids = paper_ids[start : start + PAPERS_PER_BATCH]
         batch = Batch(_papers(context, ids))
         for judge, scores in _scored(judges, batch):
-            posted, ranked = _posted(context, judge, ids), best[judge.name]
-            for paper, score in zip(batch.papers, scores, strict=True):
-                verdict = ruling(paper, judge.feed)
-                if paper.id not in posted and verdict in (None, Verdict.ALWAYS):
-                    ranked.append((verdict == Verdict.ALWAYS, score, paper.id))
-            # Twice what an edition holds, because look-alikes are yet to be left out.
-            room = 2 * (judge.feed.max_papers + _NEAR_MISSES)
-            best[judge.name] = sorted(ranked, reverse=True)[:room]
-    return sorted({paper_id for ranked in best.values() for *_, paper_id in ranked})
+            read[judge.name] |= _covered(judge, batch, scores)
+            posted = _posted(context, judge, ids)
+            for paper in batch.papers:
+                if paper.id not in posted:
+                    verdict = ruling(paper, judge.feed, judge.steering)
+                    candidates[judge.name, verdict].append(paper.id)
+    shortlist: set[str] = set()
+    for judge, verdict in product(judges, (Verdict.ALWAYS, None)):
+        score_of = read[judge.name].__getitem__
+        best = sorted(candidates[judge.name, verdict], key=score_of, reverse=True)
+        # Twice what an edition holds, because look-alikes are yet to be left out.
+        shortlist.update(best[: 2 * (judge.feed.max_papers + _NEAR_MISSES)])
+    return sorted(shortlist)
 
 
 def _posted(context: Context, judge: Judge, paper_ids: Sequence[str]) -> set[str]:

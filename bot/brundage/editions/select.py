@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import lru_cache
 
 from brundage.config.feeds import FeedSettings
 from brundage.domain import Paper, Verdict
@@ -11,8 +12,22 @@ from brundage.text.tex import readable
 
 # Whether the paper in a row is nearly the same as any of those in the other rows.
 TooSimilar = Callable[[int, Sequence[int]], bool]
+# The share of a thread that is reserved for `always_keywords`.
+_KEYWORDS_TAKE_ONE_IN = 3
 # Unicode does not take these apart into a letter and an accent.
 _STROKES = str.maketrans("łøđı", "lodi")
+
+
+@dataclass(frozen=True)
+class Steering:
+    """What a feed's reader has kept out of it."""
+
+    rejected: frozenset[str] = frozenset()
+    muted_phrases: tuple[str, ...] = ()
+    muted_authors: tuple[str, ...] = ()
+
+
+UNSTEERED = Steering()
 
 
 def select_papers(
@@ -21,51 +36,75 @@ def select_papers(
     feed: FeedSettings,
     already_posted: Collection[str],
     too_similar: TooSimilar,
+    steering: Steering = UNSTEERED,
 ) -> dict[int, Verdict]:
     """A verdict for every row: first the chosen, then the rest, each from the best score down."""
     ranking = sorted(range(len(papers)), key=lambda row: (-scores[row], papers[row].id))
-    verdicts = {
-        row: Verdict.ALREADY_POSTED
-        if papers[row].id in already_posted
-        else ruling(papers[row], feed)
-        for row in ranking
-    }
-    chosen: list[int] = []
     decided: dict[int, Verdict] = {}
-    for row in sorted(ranking, key=lambda row: verdicts[row] != Verdict.ALWAYS):
-        verdict = verdicts[row] or _by_score(scores[row], len(chosen), feed)
+    by_author: list[int] = []
+    by_keyword: list[int] = []
+    for row in ranking:
+        paper = papers[row]
+        is_posted = paper.id in already_posted
+        verdict = Verdict.ALREADY_POSTED if is_posted else ruling(paper, feed, steering)
+        if verdict is Verdict.ALWAYS:
+            (by_author if matches(paper, (), feed.always_authors) else by_keyword).append(row)
+        elif verdict:
+            decided[row] = verdict
+
+    reserved = by_keyword[: max(feed.max_papers // _KEYWORDS_TAKE_ONE_IN, 1)]
+    chosen = [*by_author, *reserved][: feed.max_papers]
+    decided |= dict.fromkeys(chosen, Verdict.ALWAYS)
+    # A common keyword would otherwise fill the minimum every day, and the model would have no say.
+    minimum = min(feed.min_papers + len(reserved), feed.max_papers)
+    for row in ranking:
+        if row in decided:
+            continue
+        verdict = _by_score(scores[row], feed.threshold, is_short=len(chosen) < minimum)
         if verdict.chosen and len(chosen) >= feed.max_papers:
             verdict = Verdict.NO_ROOM
-        elif verdict.chosen and not verdicts[row] and feed.variety and too_similar(row, chosen):
+        elif verdict.chosen and feed.variety and too_similar(row, chosen):
             verdict = Verdict.TOO_SIMILAR
         if verdict.chosen:
             chosen.append(row)
         decided[row] = verdict
+
+    # The other matches get only the room that is left.
+    for row in [*by_author, *by_keyword]:
+        if not decided[row].chosen and len(chosen) < feed.max_papers:
+            chosen.append(row)
+        decided[row] = Verdict.ALWAYS if row in chosen else Verdict.NO_ROOM
     # On a day of look-alikes, the promised minimum counts for more than variety.
     look_alikes = [row for row in ranking if decided[row] == Verdict.TOO_SIMILAR]
     for row in look_alikes[: max(feed.min_papers - len(chosen), 0)]:
-        decided[row] = Verdict.PASSED if scores[row] >= feed.threshold else Verdict.FILLED_IN
+        decided[row] = _by_score(scores[row], feed.threshold, is_short=True)
     return {row: decided[row] for row in sorted(ranking, key=lambda row: not decided[row].chosen)}
 
 
-def ruling(paper: Paper, feed: FeedSettings) -> Verdict | None:
+def ruling(paper: Paper, feed: FeedSettings, steering: Steering = UNSTEERED) -> Verdict | None:
     """The verdict that holds whatever the paper's score, if there is one."""
+    if not feed.covers(paper.categories):
+        return Verdict.OTHER_CATEGORY
+    if paper.id in steering.rejected:
+        return Verdict.REJECTED
+    if matches(paper, steering.muted_phrases, steering.muted_authors):
+        return Verdict.MUTED
     if paper.withdrawn:
         return Verdict.WITHDRAWN
-    if _matches(paper, feed.never_keywords, feed.never_authors):
+    if matches(paper, feed.never_keywords, feed.never_authors):
         return Verdict.NEVER
-    if _matches(paper, feed.always_keywords, feed.always_authors):
+    if matches(paper, feed.always_keywords, feed.always_authors):
         return Verdict.ALWAYS
     return None
 
 
-def _by_score(score: float, chosen: int, feed: FeedSettings) -> Verdict:
-    if score >= feed.threshold:
+def _by_score(score: float, threshold: float, is_short: bool) -> Verdict:
+    if score >= threshold:
         return Verdict.PASSED
-    return Verdict.FILLED_IN if chosen < feed.min_papers else Verdict.BELOW_THRESHOLD
+    return Verdict.FILLED_IN if is_short else Verdict.BELOW_THRESHOLD
 
 
-def _matches(paper: Paper, keywords: tuple[str, ...], authors: tuple[str, ...]) -> bool:
+def matches(paper: Paper, keywords: tuple[str, ...], authors: tuple[str, ...]) -> bool:
     if authors and not _names(authors).isdisjoint(map(_name, paper.authors)):
         return True
     return bool(keywords) and any(
@@ -73,7 +112,7 @@ def _matches(paper: Paper, keywords: tuple[str, ...], authors: tuple[str, ...]) 
     )
 
 
-@cache
+@lru_cache
 def _keyword_pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
     """Whole words, with a hyphen as good as a space and a plural as good as the singular."""
     phrases = (
@@ -84,7 +123,7 @@ def _keyword_pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{either_number})(?:e?s)?(?!\w)")
 
 
-@cache
+@lru_cache
 def _names(authors: tuple[str, ...]) -> frozenset[tuple[str, ...]]:
     return frozenset(map(_name, authors))
 

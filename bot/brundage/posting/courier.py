@@ -27,6 +27,7 @@ from brundage.posting.channels.base import (
 from brundage.posting.compose import compose
 from brundage.posting.format import Format
 from brundage.posting.messages import Message
+from brundage.posting.private_links import links_for
 from brundage.posting.read_back import CannotTell, ReadBack
 from brundage.posting.report import DeliveryProblem, DeliveryReport
 from brundage.store.editions import StoredEdition, get_edition
@@ -176,6 +177,7 @@ class Courier:
             thread.image if post.position == 0 else None,
             parent_id=above[-1].remote_id if above else None,
             root_id=above[0].remote_id if above else None,
+            private_links=links_for(self.context, thread.stored.edition, self.name),
         )
 
     def _look_up_unknown(

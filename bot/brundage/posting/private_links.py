@@ -6,8 +6,12 @@ They are made when a message is sent, from a key that no backup holds, and are n
 import hmac
 from dataclasses import dataclass, field
 
-from brundage.domain import Paper
+from brundage.config.audience import is_private
+from brundage.config.channels import ConsoleSettings
+from brundage.context import Context
+from brundage.domain import DailyEdition, Edition, Paper
 from brundage.logs import keep_secret
+from brundage.store.reading import ensure_link_key
 
 # No page of the public site starts like this, since a feed's name starts with a letter or digit.
 PREFIX = "/-/"
@@ -35,7 +39,7 @@ class PrivateLinks:
 
     def reading(self) -> tuple[str, str]:
         """The label and the link of the reading page."""
-        label = "Read all of the day’s papers"
+        label = "Your reading page, with all the other papers"
         if self.are_commands:
             return label, f"brundage read {self.feed}"
         return label, self._link(READ)
@@ -54,3 +58,20 @@ class PrivateLinks:
         signed = signature(self.key, self.feed, paper_id)
         keep_secret([signed])  # A server that refuses a message may quote it.
         return f"{(self.url or '').rstrip('/')}{PREFIX}{self.feed}/{page}/{signed}"
+
+
+def links_for(context: Context, edition: Edition, channel_name: str) -> PrivateLinks | None:
+    """None unless the message is private. The console is not: a service's output is its log."""
+    settings, feed = context.settings, edition.feed
+    channel = settings.all_channels[channel_name]
+    if channel.is_public or isinstance(channel, ConsoleSettings):
+        return None
+    if not (isinstance(edition, DailyEdition) and feed in settings.feeds):
+        return None
+    wanted = settings.feeds[feed].thumbs
+    if not (is_private(settings, feed) if wanted is None else wanted):
+        return None
+    if not settings.service.url:
+        return PrivateLinks(feed)
+    with context.db.write() as tx:
+        return PrivateLinks(feed, settings.service.url, ensure_link_key(tx, feed))

@@ -16,6 +16,7 @@ from brundage.service.watch import Watch
 from brundage.service.web import answer_in_background, application, listen
 from brundage.service.worker import Worker
 from brundage.site.build import log_feeds_left_off
+from brundage.site.reading.app import PrivatePages
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,11 @@ def run_service(settings: Settings, clock: Clock, host: str) -> None:
         with open_context(settings, clock) as context:
             worker, watch = Worker(context, perform_in_child), Watch(context, to)
             folder = site_folder(settings)
-            app = application(watch.report, lambda: folder if worker.site_is_ready else None)
+            app = application(
+                watch.report,
+                lambda: folder if worker.site_is_ready else None,
+                PrivatePages(context).answer,
+            )
             answer_in_background(listener, app)
             port = listener.getsockname()[1]
             address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"

@@ -1,4 +1,4 @@
-"""What the port answers: `/healthz`, `/metrics` and the site. No request changes anything."""
+"""What the port answers: `/healthz`, `/metrics` the site, and feeds' private pages."""
 
 import logging
 import socket
@@ -14,6 +14,7 @@ from werkzeug.utils import append_slash_redirect, send_from_directory
 from werkzeug.wrappers import Request, Response
 
 from brundage.errors import BrundageError
+from brundage.posting.private_links import PREFIX
 from brundage.service.metrics import CONTENT_TYPE, metrics
 from brundage.service.status.report import Report
 
@@ -25,11 +26,17 @@ _MAX_REQUEST_BYTES = 16 << 10
 _IDLE_SECONDS = 30
 
 
-def application(report: Callable[[], Report], site: Callable[[], Path | None]) -> "WSGIApplication":
+def application(
+    report: Callable[[], Report],
+    site: Callable[[], Path | None],
+    private: Callable[[Request], Response],
+) -> "WSGIApplication":
     """`site` gives None until the site has been written under the present settings."""
 
     @Request.application
     def answer(request: Request) -> Response:
+        if request.path.startswith(PREFIX):
+            return private(request)
         if request.method not in _METHODS:
             raise MethodNotAllowed(_METHODS)
         if request.path == "/healthz":

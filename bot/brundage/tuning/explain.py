@@ -11,6 +11,8 @@ from brundage.context import Context
 from brundage.domain import DailyEdition, Entry, Paper, Verdict
 from brundage.editions.judge import Judge, Judges, decide
 from brundage.editions.select import ruling
+from brundage.editions.steered import steered
+from brundage.editions.steering import steering_of
 from brundage.errors import InputError
 from brundage.models.versions import load_version
 from brundage.scoring.batch import Batch
@@ -160,7 +162,7 @@ class _Inquiry:
         left_out = [
             e for e in edition.entries if not e.verdict.chosen and e.verdict != Verdict.DROPPED
         ]
-        verdict = ruling(self._paper, judge.feed)
+        verdict = ruling(self._paper, judge.feed, judge.steering)
         same_model = (judge.model, judge.model_version) == (edition.model, edition.model_version)
         if verdict in (None, Verdict.ALWAYS):
             if same_model and score > min((e.score for e in left_out), default=1) + _ROUNDING:
@@ -173,13 +175,16 @@ class _Inquiry:
         return Finding(judge, entry, edition.chosen, edition.papers_read, None, stored)
 
     def _judge_of(self, edition: DailyEdition) -> Judge:
-        feed = self._context.settings.feeds[edition.feed]
+        context, name = self._context, edition.feed
         try:
-            model = load_version(self._context, edition.model, edition.model_version)
+            model = load_version(context, edition.model, edition.model_version)
         except InputError:
             # It was a topic, or the version is no longer kept.
             return self._judges.of(edition.feed)
-        return Judge(edition.feed, feed, model.name, model.version, model.scorer)
+        with context.db.read() as tx:
+            steering = steering_of(tx, context.settings, name, model.name)
+        feed, scorer = context.settings.feed_rules(name), steered(context, name, model.scorer)
+        return Judge(name, feed, model.name, model.version, scorer, steering)
 
 
 def daily(stored: StoredEdition) -> DailyEdition:

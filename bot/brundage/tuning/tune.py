@@ -159,7 +159,7 @@ def _score_day(
     with context.db.read() as tx:
         papers = day_to_score(tx, day)
     scores = [score for batch in batches(papers) for score in judge.scorer.scores(batch).tolist()]
-    rulings = [ruling(paper, judge.feed) for paper in papers]
+    rulings = [ruling(paper, judge.feed, judge.steering) for paper in papers]
     rows = [row for row, verdict in enumerate(rulings) if verdict in (None, Verdict.ALWAYS)]
     rows.sort(key=lambda row: (rulings[row] is None, -scores[row]))
     contenders = [papers[row] for row in rows[:places]]

@@ -11,11 +11,13 @@ from brundage.context import Context
 from brundage.domain import DailyEdition
 from brundage.editions.judge import Judge, Judges, judge_papers
 from brundage.errors import ArxivError, BrundageError, InputError
+from brundage.models.thumbs import learn_from_thumbs
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
 from brundage.store.arrivals import Due, due_for, follow_from, follows_from, latest_listing
 from brundage.store.editions import find_editions
 from brundage.store.papers import ids_of_day
+from brundage.store.reading import save_ranking
 from brundage.text.cleaning import counted
 from brundage.trends.term_counts import refresh_term_counts
 
@@ -54,6 +56,7 @@ def run_daily(
         # A topic is a feed's whole point, so --model replaces it only in a feed that was named.
         stand_in = model if feed or not settings.feeds[name].topic else None
         with report.surviving(InputError):
+            learn_from_thumbs(context, stand_in or settings.feeds[name].model)
             judges.append(loader.of(name, stand_in))
     if model and report.failures:
         return report
@@ -66,11 +69,14 @@ def run_daily(
     _start_new_feeds(context)
     work = _work_of_day(context, judges, day, dry_run) if day else _due_work(context, judges)
     for due, sharing in work.items():
-        for judge, entries in judge_papers(context, sharing, due.paper_ids):
+        for judge, judgement in judge_papers(context, sharing, due.paper_ids):
             edition = DailyEdition(
-                judge.name, due.first_day, due.day, len(due.paper_ids),
-                judge.model, judge.model_version, entries,
+                judge.name, due.first_day, due.day, len(judgement.ranking),
+                judge.model, judge.model_version, judgement.entries,
             )  # fmt: skip
+            if not dry_run:
+                with context.db.write() as tx:
+                    save_ranking(tx, judge.name, due.day, judgement.ranking)
             if _issue(context, edition, dry_run, was_due=day is None):
                 report.editions.append(edition)
     if not dry_run:

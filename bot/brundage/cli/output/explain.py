@@ -33,6 +33,9 @@ _RULES = {
     Verdict.NO_ROOM: "It qualifies, but max_papers is filled by papers that come before it.",
     Verdict.TOO_SIMILAR: "It is left out for variety, being too like {other} in the thread.",
     Verdict.NEVER: "It matches {rule}, which keeps a paper out whatever its score.",
+    Verdict.REJECTED: "It was marked as not wanted, which keeps a paper out whatever its score.",
+    Verdict.MUTED: "It has an author or a phrase that is muted on the reading page.",
+    Verdict.OTHER_CATEGORY: "The feed's categories or never_categories leave it out.",
     Verdict.WITHDRAWN: "It has been withdrawn.",
     Verdict.ALREADY_POSTED: "Another edition of this feed has it already.",
     Verdict.DROPPED: "It was chosen, and the operator dropped it from the edition.",
@@ -79,6 +82,9 @@ def _headline(finding: Finding) -> str:
 
 def _rule(finding: Finding) -> str:
     entry, feed, other = finding.entry, finding.scored_by.feed, finding.look_alike
+    if feed.papers_a_day and entry.verdict in (Verdict.PASSED, Verdict.NO_ROOM):
+        among = "among" if entry.verdict.chosen else "not among"
+        return f"It is {among} the day's best, of which papers_a_day takes {feed.papers_a_day}."
     # An edition does not keep its settings, so today's threshold is named only if it agrees.
     agrees = (entry.score >= feed.threshold) == (entry.verdict == Verdict.PASSED)
     return _RULES[entry.verdict].format(

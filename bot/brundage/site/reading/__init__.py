@@ -1,0 +1,1 @@
+"""The private pages of a feed: reading, thumbs and mutes. Each is behind a signed link."""
