@@ -4,11 +4,13 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from brundage.connections.deadline import deadline
 from brundage.domain import Paper
 from brundage.logs import redact
 from brundage.progress import progress
@@ -24,6 +26,8 @@ _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 192
 _MOST_THREADS = 4
 _SECONDS_TO_ANSWER = 3
+_TIMEOUTS_TO_ANSWER = 3
+_SECONDS_TO_DOWNLOAD = 240  # 23 MB at 100 kB a second.
 # Feeds that share a model, and then their reasons, ask about the same papers.
 _PAPERS_REMEMBERED = 1000
 
@@ -73,10 +77,21 @@ def _download(name: str) -> Path:
     if not isinstance(cached, str):
         # Asked once here, since the download would try a silent hub for minutes.
         url = hub.hf_hub_url(REPOSITORY, name, revision=REVISION)
-        hub.get_hf_file_metadata(url, token=False, timeout=_SECONDS_TO_ANSWER)
+        with _hub_deadline(_SECONDS_TO_ANSWER * _TIMEOUTS_TO_ANSWER):
+            hub.get_hf_file_metadata(url, token=False, timeout=_SECONDS_TO_ANSWER)
         log.info("Downloading %s of the sentence encoder %s.", name, REPOSITORY)
-        cached = hub.hf_hub_download(REPOSITORY, name, revision=REVISION, token=False)
+        with _hub_deadline(_SECONDS_TO_DOWNLOAD):
+            cached = hub.hf_hub_download(REPOSITORY, name, revision=REVISION, token=False)
     return Path(cached)
+
+
+def _hub_deadline(seconds: float) -> AbstractContextManager[None]:
+    """A deadline reaches neither a connection that the hub kept nor its native downloader."""
+    from huggingface_hub import close_session, constants
+
+    constants.HF_HUB_DISABLE_XET = True
+    close_session()
+    return deadline(seconds)
 
 
 def _open(tokenizer_file: Path, network_file: Path) -> Callable[[Paper], Array]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
+from brundage.connections.deadline import Cutoff
 from brundage.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_ALERT_SECONDS = 20
 _HEARTBEAT_SECONDS = 10
 
 
@@ -31,7 +33,9 @@ class Recipient:
 
         kind = NotifyType.SUCCESS if good_news else NotifyType.FAILURE
         # Declared as text, so that it is escaped for services that read HTML.
-        taken = bool(self._apprise.notify(body, title, kind, body_format=NotifyFormat.TEXT))
+        with Cutoff(_ALERT_SECONDS) as cutoff:
+            sent = self._apprise.notify(body, title, kind, body_format=NotifyFormat.TEXT)
+        taken = bool(sent) and not cutoff.passed
         if not taken:
             log.warning("The alert did not reach %s.", self.name)
         return taken
@@ -45,21 +49,21 @@ def recipients(urls: Sequence[SecretStr]) -> list[Recipient]:
 def send_heartbeat(url: SecretStr) -> None:
     import requests
 
+    from brundage.connections.requests_session import BoundedSession
+
     try:
-        with requests.get(url.get_secret_value(), timeout=_HEARTBEAT_SECONDS, stream=True) as reply:
-            if not reply.ok:
-                log.warning("The heartbeat URL answered %d.", reply.status_code)
+        reply = BoundedSession(_HEARTBEAT_SECONDS).get(url.get_secret_value())
+        if not reply.ok:
+            log.warning("The heartbeat URL answered %d.", reply.status_code)
     except (requests.RequestException, ValueError) as error:
         # The error's own text quotes the URL's path, which is the token.
         log.warning("The heartbeat URL could not be reached (%s).", type(error).__name__)
 
 
 def _recipient(number: int, url: str) -> Recipient:
-    from apprise import Apprise
+    from brundage.connections.apprise_client import apprise_client
 
-    # Its messages quote pieces of URLs, which `redact` would not know for secrets.
-    logging.getLogger("apprise").propagate = False
-    name, apprise = f"URL {number} of alerts.urls", Apprise()
+    name, apprise = f"URL {number} of alerts.urls", apprise_client()
     if not apprise.add([url]):
         raise ConfigError(
             f"Bad config: Apprise cannot use {name}. Write it as Apprise's manual does, "

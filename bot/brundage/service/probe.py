@@ -5,6 +5,7 @@ from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 
 from brundage.config.service import ServiceSettings
+from brundage.connections.deadline import deadline
 from brundage.errors import BrundageError
 
 _SECONDS = 15
@@ -15,7 +16,10 @@ def probe(settings: ServiceSettings) -> tuple[bool, str]:
     """Whether the service says that it works, and what it says."""
     host = _LOOPBACK_OF.get(settings.host, settings.host)
     try:
-        with closing(HTTPConnection(host, settings.port, timeout=_SECONDS)) as connection:
+        with (
+            deadline(_SECONDS),
+            closing(HTTPConnection(host, settings.port, timeout=_SECONDS)) as connection,
+        ):
             connection.request("GET", "/healthz")
             reply = connection.getresponse()
             return reply.status == HTTPStatus.OK, reply.read().decode(errors="replace").strip()

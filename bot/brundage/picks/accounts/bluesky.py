@@ -9,10 +9,10 @@ from typing import Any
 import httpx
 from atproto_client import Client
 from atproto_client.exceptions import ModelError, RequestErrorBase
-from atproto_client.request import Request
 
 from brundage.clock import Clock
 from brundage.config.curators import CuratorSettings
+from brundage.connections.httpx_client import atproto_request
 from brundage.picks.accounts.base import (
     Cursor,
     Gone,
@@ -41,7 +41,7 @@ class BlueskyAccount:
     def pages(self, cursor: Cursor) -> Iterator[Page]:
         self.own.refuse_if_own(bluesky_profile(self.handle))
         with (
-            closing(Request(timeout=self.settings.timeout)) as request,
+            closing(atproto_request(self.settings.timeout)) as request,
             self._explaining_failures(),
         ):
             client = Client(self.settings.bluesky_url.rstrip("/"), request=request)

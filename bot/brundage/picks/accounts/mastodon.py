@@ -11,6 +11,7 @@ from mastodon import Mastodon, MastodonAPIError, MastodonError, MastodonRatelimi
 from brundage.clock import Clock
 from brundage.config.channels import MastodonSettings
 from brundage.config.curators import CuratorSettings
+from brundage.connections.requests_session import BoundedSession
 from brundage.picks.accounts.base import (
     Cursor,
     Gone,
@@ -51,8 +52,6 @@ class MastodonAccount:
             yield from timeline_pages(read, cursor, self.settings.first_sync_posts)
 
     def _posts(self, client: Mastodon, owner: str, _: str | None, before: str | None) -> list[Post]:
-        # snac hangs up after each reply without saying so, which fails a reused connection.
-        client.session.close()
         statuses = client.account_statuses(owner, max_id=before, limit=_POSTS_PER_PAGE)
         return [
             Post(str(status["id"]), status["created_at"].date(), self._paper_ids(status))
@@ -77,7 +76,7 @@ def _client(server: str, token: str | None, timeout: float) -> Mastodon:
     return Mastodon(
         api_base_url=server,
         access_token=token,
-        request_timeout=timeout,
+        session=BoundedSession(timeout),
         ratelimit_method="throw",
         user_agent="brundage",
     )

@@ -2,19 +2,18 @@
 
 import logging
 import secrets
-import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import httpx
 from atproto_client import Client, Session, SessionEvent, models
-from atproto_client.request import Request
 from atproto_core.exceptions import AtProtocolError
 
 from brundage.config.channels import BlueskySettings
+from brundage.connections.httpx_client import atproto_request
 from brundage.domain import Image
 from brundage.logs import keep_secret
 from brundage.posting.channels.base import (
@@ -128,9 +127,7 @@ class BlueskyChannel(Channel):
 
     @cached_property
     def api(self) -> Client:
-        client = Client(
-            self.settings.url, Request(timeout=self.settings.timeout, verify=_tls_context())
-        )
+        client = Client(self.settings.url, atproto_request(self.settings.timeout))
         client.on_session_change(lambda event, session: self._save_session(event, session))
         return client
 
@@ -208,12 +205,6 @@ def _fits(text: str) -> bool:
         len(text.encode()) <= lengths.BLUESKY_BYTES
         and lengths.count_graphemes(text) <= lengths.BLUESKY_LIMIT
     )
-
-
-@cache
-def _tls_context() -> ssl.SSLContext:
-    """Loading the certificates takes longer than posting a thread, so it is done once."""
-    return httpx.create_ssl_context()
 
 
 def _failure(error: Exception) -> Failure:

@@ -14,6 +14,7 @@ from email.utils import format_datetime, parseaddr
 from urllib.parse import urlsplit
 
 from brundage.config.channels import EmailSettings
+from brundage.connections.deadline import Cutoff
 from brundage.logs import keep_secret
 from brundage.posting.channels.base import (
     Channel,
@@ -30,6 +31,7 @@ from brundage.text.cleaning import counted
 
 log = logging.getLogger(__name__)
 
+_RECIPIENTS_PER_TIMEOUT = 25
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -83,12 +85,19 @@ class EmailChannel(Channel):
 
     @contextmanager
     def _connection(self) -> Iterator[smtplib.SMTP]:
+        timeouts = 2 + len(self.settings.recipients) / _RECIPIENTS_PER_TIMEOUT
+        # Not `deadline`: a mail that was accepted must count as sent, however slow the goodbye.
+        cutoff = Cutoff(self.settings.timeout * timeouts)
         try:
-            with closing(self._open()) as server:
+            with cutoff, closing(self._open()) as server:
                 self._secure_and_log_in(server)
                 yield server
                 with suppress(OSError):
                     server.quit()
+        except Paused:
+            if cutoff.passed:  # Half an answer looks like a refusal.
+                raise TryLater("the mail server did not answer in time") from None
+            raise
         except smtplib.SMTPResponseException as error:
             answer = _answer(error.smtp_code, _bytes(error.smtp_error))
             if error.smtp_code >= 500:

@@ -6,33 +6,29 @@ from typing import Any
 import requests
 from urllib3.exceptions import ConnectTimeoutError
 
+from brundage.connections.requests_session import BoundedSession
 from brundage.posting.channels.http import Failure
 
 _TWEEPYS_HOST = "https://api.twitter.com"
 
 
-class Session(requests.Session):
-    """Adds a timeout and the configured address, and keeps what the libraries' errors leave out."""
+class Session(BoundedSession):
+    """Adds the configured address, and keeps what the libraries' errors leave out."""
 
     def __init__(self, url: str, timeout: float) -> None:
-        super().__init__()
-        self.url, self.timeout = url.rstrip("/"), timeout
+        super().__init__(timeout)
+        self.url = url.rstrip("/")
         self._last: requests.Response | requests.RequestException | None = None
 
     def request(self, method: str, url: str, **options: Any) -> requests.Response:  # type: ignore[override]
         # Rewritten here and not in an adapter, because OAuth 1.0a signs the address.
         if url.startswith(_TWEEPYS_HOST):
             url = self.url + url.removeprefix(_TWEEPYS_HOST)
-        options["timeout"] = self.timeout
         try:
             self._last = response = super().request(method, url, **options)
         except requests.RequestException as error:
             self._last = error
             raise
-        finally:
-            # snac2 hangs up after each answer without saying so. A post sent down that connection
-            # would have an unknown outcome, so none is used twice.
-            self.close()
         return response
 
     def last_header(self, name: str) -> str | None:
@@ -46,6 +42,8 @@ class Session(requests.Session):
         causes: list[BaseException] = [self._last or error]
         while cause := causes[-1].__cause__ or causes[-1].__context__:
             causes.append(cause)
+        if isinstance(self._last, requests.ReadTimeout):
+            return Failure("timed out")
         # urllib3 counts a refused connection and an unknown host as kinds of ConnectTimeoutError.
         unsent = (ConnectTimeoutError, ssl.SSLCertVerificationError)
         connected = not any(isinstance(cause, unsent) for cause in causes)
