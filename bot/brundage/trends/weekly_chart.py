@@ -1,83 +1,88 @@
-"""The picture in the weekly thread: a row of bars for each term, in type that suits a phone.
+"""The picture in the weekly thread: a row of bars for each term, in type that suits a phone."""
 
-It is drawn with Pillow, because importing matplotlib takes longer than finding the buzzwords.
-"""
+from collections.abc import Iterator
+from datetime import date
 
-import io
-from datetime import date, timedelta
-from functools import cache
-from importlib.metadata import distribution
-
-from PIL import Image as Picture
-from PIL import ImageDraw, ImageFont
-
-from brundage.domain import Buzzword, Image, WeeklyEdition
-from brundage.trends.drawing import ACCENT, FAINT, INK, shortened
+from brundage.domain import Buzzword, Image, TermState, WeeklyEdition
+from brundage.text.buzzwords import STATE_NAMES, figures, what_was_read
+from brundage.text.weeks import weeks_before
+from brundage.trends.canvas import (
+    ACCENT,
+    FAINT,
+    INK,
+    Box,
+    Line,
+    Shape,
+    Text,
+    fitted,
+    rendered,
+    shortened,
+    text_width,
+)
 
 # In pixels. A phone shows about three of them in each of its points.
-_WIDTH, _MARGIN, _HEADING, _CAPTION, _BARS, _FOOT = 1080, 54, 160, 150, 120, 76
-_TEXT, _TITLE, _DASH = 38, 44, 10
+_WIDTH, _MARGIN, _HEADING, _CAPTION, _BARS, _FOOT = 1080, 54, 206, 150, 90, 76
+_ROOM, _RIGHT = _WIDTH - 2 * _MARGIN, _WIDTH - _MARGIN
+_TEXT, _TITLE = 36, 44
 _PAST = "#aab4bf"
+_COLOURS = {TermState.NEW: ACCENT, TermState.CLIMBING: "#15803d", TermState.COOLED: "#1d4ed8"}
 _LONGEST_ALT_TEXT = 1000  # X's limit, which is the lowest.
 
 
 def weekly_chart(edition: WeeklyEdition) -> Image:
-    row = _CAPTION + _BARS + 220 // len(edition.buzzwords) ** 2
-    height = _HEADING + row * len(edition.buzzwords) + _FOOT
-    picture = Picture.new("RGB", (_WIDTH, height), "white")
-    pen = ImageDraw.Draw(picture)
-    _write_title(pen, 40, f"Rising on arXiv, week of {_day(edition.day)}", INK)
-    pen.text((_MARGIN, 100), "Titles a week. Dashes mark the usual.", FAINT, _font(_TEXT))
-    for position, rise in enumerate(edition.buzzwords):
+    buzzwords = edition.buzzwords
+    row = _CAPTION + _BARS + 250 // len(buzzwords) ** 2
+    height = _HEADING + row * len(buzzwords) + _FOOT
+    weeks = max(len(buzzword.curve) for buzzword in buzzwords)
+    shapes: list[Shape] = [
+        _line_of_text(80, f"arXiv buzzwords, week of {_day(edition.day)}", _TITLE, bold=True),
+        _line_of_text(134, what_was_read(edition), _TEXT, FAINT),
+        _line_of_text(182, "A bar is a week. Dashes mark the usual.", _TEXT, FAINT),
+        Text((_MARGIN, height - 28), _day(weeks_before(edition.day, weeks - 1)), _TEXT, FAINT),
+        Text((_RIGHT, height - 28), _day(edition.day), _TEXT, FAINT, "end"),
+    ]
+    for position, buzzword in enumerate(buzzwords):
         top = _HEADING + position * row
-        _write_title(pen, top + 26, shortened(rise.term, 48), ACCENT)
-        pen.text((_MARGIN, top + 82), _figures(rise), INK, _font(_TEXT))
-        _draw_bars(pen, rise, top + _CAPTION, top + row)
-    first = edition.day - timedelta(weeks=len(edition.buzzwords[0].curve) - 1)
-    foot = height - _FOOT + 14
-    pen.text((_MARGIN, foot), _day(first), FAINT, _font(_TEXT))
-    pen.text((_WIDTH - _MARGIN, foot), _day(edition.day), FAINT, _font(_TEXT), anchor="ra")
-    file = io.BytesIO()
-    picture.save(file, "png")
-    return Image(file.getvalue(), _alt_text(edition))
+        shapes += _caption(buzzword, top)
+        shapes += _bars(buzzword, _ROOM / weeks, top + _CAPTION, top + row)
+    return Image(rendered(shapes, _WIDTH, height, "png"), _alt_text(edition, weeks))
 
 
-def _write_title(pen: ImageDraw.ImageDraw, top: int, text: str, colour: str) -> None:
-    room = (_WIDTH - 2 * _MARGIN) / _font(_TITLE, "-Bold").getlength(text)
-    pen.text((_MARGIN, top), text, colour, _font(int(_TITLE * min(1, room)), "-Bold"))
+def _line_of_text(y: int, text: str, size: int, colour: str = INK, bold: bool = False) -> Text:
+    text = shortened(text, 80)
+    return Text((_MARGIN, y), text, fitted(text, size, _ROOM, bold), colour, bold=bold)
 
 
-def _draw_bars(pen: ImageDraw.ImageDraw, rise: Buzzword, top: int, bottom: int) -> None:
-    step, scale = (_WIDTH - 2 * _MARGIN) / len(rise.curve), (bottom - top) / max(rise.curve)
-    for week, count in enumerate(rise.curve):
-        left = _MARGIN + (week + 0.1) * step
-        colour = ACCENT if week >= len(rise.curve) - rise.weeks else _PAST
-        pen.rectangle((left, bottom - count * scale, left + 0.8 * step, bottom + 1), colour)
-    latest = (_WIDTH - _MARGIN - step / 2, bottom - rise.curve[-1] * scale - 6)
-    pen.text(latest, f"{rise.curve[-1]:,}", INK, _font(_TEXT), anchor="ms")
-    usual = bottom - rise.usual / rise.weeks * scale
-    for left in range(_MARGIN, _WIDTH - _MARGIN - _DASH, 2 * _DASH):
-        pen.line((left, usual, left + _DASH, usual), INK, 3)
+def _caption(buzzword: Buzzword, top: int) -> Iterator[Shape]:
+    colour, state = _COLOURS[buzzword.state], STATE_NAMES[buzzword.state].lower()
+    term = shortened(buzzword.term, 48)
+    size = fitted(term, _TITLE, _ROOM - text_width(f"  {state}", _TEXT), bold=True)
+    yield Text((_MARGIN, top + 68), term, size, colour, bold=True)
+    yield Text((_MARGIN + text_width(term, size, True), top + 68), f"  {state}", _TEXT, colour)
+    yield _line_of_text(top + 116, figures(buzzword), _TEXT)
 
 
-@cache
-def _font(size: int, weight: str = "") -> ImageFont.FreeTypeFont:
-    file = f"matplotlib/mpl-data/fonts/ttf/DejaVuSans{weight}.ttf"
-    return ImageFont.truetype(str(distribution("matplotlib").locate_file(file)), size)
+def _bars(buzzword: Buzzword, step: float, top: int, bottom: int) -> Iterator[Shape]:
+    usual = buzzword.usual / buzzword.weeks
+    scale = (bottom - top) / max(1, usual, *buzzword.curve)
+    for age, count in enumerate(reversed(buzzword.curve)):
+        right = _RIGHT - (age + 0.1) * step
+        colour = _COLOURS[buzzword.state] if age < buzzword.weeks else _PAST
+        yield Box((right - 0.8 * step, bottom - count * scale), (right, bottom + 1), colour)
+    yield Line([(_MARGIN, bottom - usual * scale), (_RIGHT, bottom - usual * scale)], INK, 3, 10)
+    # The latest count stands clear of its taller neighbours.
+    above = bottom - max(usual, *buzzword.curve[-2:]) * scale - 8
+    yield Text((_RIGHT - step / 2, above), f"{buzzword.curve[-1]:,}", _TEXT, anchor="middle")
 
 
-def _figures(rise: Buzzword) -> str:
-    period = "this week" if rise.weeks == 1 else f"in {rise.weeks} weeks"
-    usual = "under 1" if rise.usual < 1 else f"{rise.usual:,.0f}"
-    return f"{rise.count:,} titles {period}, usually {usual}"
-
-
-def _alt_text(edition: WeeklyEdition) -> str:
-    terms = " ".join(f"{shortened(rise.term, 60)}: {_figures(rise)}." for rise in edition.buzzwords)
+def _alt_text(edition: WeeklyEdition, weeks: int) -> str:
     text = (
-        f"Bar charts of the arXiv titles that held each rising term in the "
-        f"{len(edition.buzzwords[0].curve)} weeks up to that of {_day(edition.day)}. {terms}"
+        f"Bar charts of the arXiv papers that held each term in the {weeks} weeks up to that of "
+        f"{_day(edition.day)}."
     )
+    for buzzword in edition.buzzwords:
+        state = STATE_NAMES[buzzword.state].lower()
+        text += f" {shortened(buzzword.term, 60)}, {state}: {figures(buzzword)}."
     return shortened(text, _LONGEST_ALT_TEXT)
 
 
