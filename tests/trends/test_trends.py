@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from brundage.domain import Paper
-from brundage.trends.long_view_cache import long_view
+from brundage.trends.growth import growth
 from brundage.trends.term_counts import refresh_term_counts
 from tests.support.papers import WORDS, write_papers
 
@@ -175,10 +175,15 @@ def test_papers_without_categories_or_with_odd_days_do_no_harm(bot):
     assert "none stands out" in bot.run("trends", "--of", "subjects", "--by", "total").out
 
 
-def test_an_import_prepares_the_sites_long_view(bot, papers, tmp_path):
+def test_an_import_prepares_what_grew_for_the_site(bot, papers, tmp_path):
     bot.run("import", write_papers(tmp_path / "papers.jsonl", papers))
     with bot.context() as context:
-        view = long_view(context)
+        view = growth(context)
     assert view.periods[0] == "2020-01"
-    assert list(view.words) == ["Vision Transformers", "Quarks"]
-    assert view.subjects["cs.LG"][:24] == [1] * 24
+    assert view.compared == ("2020", "2022")
+    assert [row.name for row in view.words] == ["Vision Transformers", "Quarks"]
+    assert (view.words[0].before, view.words[0].after) == (5 / 300, 200 / 900)
+    assert [(row.code, row.name) for row in view.subjects] == [
+        ("hep-th", "High Energy Physics: Theory"),
+        ("cond-mat.str-el", "Strongly Correlated Electrons"),
+    ]

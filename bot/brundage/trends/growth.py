@@ -1,5 +1,6 @@
 """The words and subjects that grew most, worked out ahead so that the site only reads them."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -15,6 +16,7 @@ from brundage.trends.study import Study
 _KEY, _KEY_IN_RELEASE_0_1 = "trends.growth", "trends.long_view"
 _CURVES = 6
 _MOST_YEARS_BY_MONTH = 5
+_DAYS_IN_TWO_YEARS = 720
 _GROWTH_WORTH_A_REFRESH = 1.25
 _DAYS_UNTIL_OLD = 28
 
@@ -32,7 +34,7 @@ class Grown:
 
 @dataclass(frozen=True)
 class Growth:
-    """`compared` names the first and last period with enough papers. The greatest gain is first."""
+    """`compared` names two years, or months if there are too few. The greatest gain is first."""
 
     periods: list[str]
     partial: list[bool]
@@ -77,22 +79,29 @@ def _work_out(context: Context, days: dict[date, int]) -> Growth | None:
     first, last = without_strays(days)
     per = Per.MONTH if last.year - first.year < _MOST_YEARS_BY_MONTH else Per.YEAR
     since = first.replace(day=1) if per is Per.MONTH else first.replace(month=1, day=1)
-    question = Question(per=per, first=since, top=_CURVES)
-    words, subjects = study(context, question), study(context, replace(question, of=Of.SUBJECTS))
-    compared = next((row.compared for row in (*words.rows, *subjects.rows)), None)
-    if not compared:
-        return None
-    periods = [period.label for period in words.periods]
-    partial = [period.partial for period in words.periods]
-    columns = periods.index(compared[0]), periods.index(compared[1])
-    return Growth(periods, partial, compared, _grown(words, *columns), _grown(subjects, *columns))
+    # Whole years are compared where there are two, since they have no seasons.
+    by_year = (last - first).days >= _DAYS_IN_TWO_YEARS
+    ranking = Question(per=Per.YEAR if by_year else Per.MONTH, first=since, top=_CURVES)
+    grown: dict[Of, list[Grown]] = {Of.WORDS: [], Of.SUBJECTS: []}
+    found = None
+    for of, rows in grown.items():
+        ranked = curves = study(context, replace(ranking, of=of))
+        if not ranked.rows or not (compared := ranked.rows[0].compared):
+            continue
+        if ranked.per is not per:
+            names = tuple(row.name for row in ranked.rows)
+            curves = study(context, Question(names, of, per=per, first=since))
+        rows.extend(_grown(ranked, curves, compared))
+        periods = [period.label for period in curves.periods]
+        partial = [period.partial for period in curves.periods]
+        found = Growth(periods, partial, compared, grown[Of.WORDS], grown[Of.SUBJECTS])
+    return found
 
 
-def _grown(study: Study, start: int, end: int) -> list[Grown]:
-    grown = []
-    for row in study.rows:
-        shares = study.shares(row)
-        code = row.name if study.question.of is Of.SUBJECTS else ""
+def _grown(ranked: Study, curves: Study, compared: tuple[str, str]) -> Iterator[Grown]:
+    start, end = map([period.label for period in ranked.periods].index, compared)
+    for row, curve in zip(ranked.rows, curves.rows, strict=True):
+        code = row.name if ranked.question.of is Of.SUBJECTS else ""
+        shares = ranked.shares(row)
         name = SUBJECT_NAMES.get(code, row.name)
-        grown.append(Grown(name, code, shares, shares[start], shares[end]))
-    return grown
+        yield Grown(name, code, curves.shares(curve), shares[start], shares[end])

@@ -5,7 +5,7 @@ from datetime import date
 from brundage.context import Context
 from brundage.progress import progress
 from brundage.store.terms import stale_weeks
-from brundage.trends.long_view_cache import refresh_long_view
+from brundage.trends.growth import refresh_growth
 from brundage.trends.recount import recount, tally_between
 from brundage.trends.subjects import TOPICS
 
@@ -25,7 +25,7 @@ def refresh_term_counts(context: Context) -> None:
     recount(context, "title", grown)
     if sum(week.growth for week in grown) >= _NEW_PAPERS_WORTH_ROLLING_UP:
         _roll_up(context, sorted({week.week.year for week in grown}))
-    refresh_long_view(context)
+    refresh_growth(context)
 
 
 def _roll_up(context: Context, years: list[int]) -> None:

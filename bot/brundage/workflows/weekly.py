@@ -14,6 +14,7 @@ from brundage.store.papers import get_papers, papers_per_day
 from brundage.text.cleaning import counted
 from brundage.text.weeks import monday_of, sunday_of, weeks_before
 from brundage.trends.due import last_complete_week, settle, weeks_due
+from brundage.trends.growth import refresh_growth
 from brundage.trends.history import (
     LATEST_WEEKS,
     PAST_WEEKS,
@@ -22,7 +23,6 @@ from brundage.trends.history import (
     WEEKS_READ,
     History,
 )
-from brundage.trends.long_view_cache import refresh_long_view
 from brundage.trends.recount import blocks_between, catch_up
 from brundage.trends.rises import find_rises
 
@@ -49,7 +49,7 @@ def run_weekly(
         edition = _publish_week(context, monday_of(day)) if day else _publish_due_weeks(context)
     deliver(context)
     if not day:
-        refresh_long_view(context, if_old=True)
+        refresh_growth(context, if_old=True)
     return edition
 
 

@@ -33,7 +33,8 @@ def draw_chart(found: Evaluation, kind: str) -> bytes:
     cut = found.figures[MODEL].at_threshold
     if cut.precision is not None:
         at, point = _in_key(len(curves)), _AXES.point(cut.recall, cut.precision)
-        shapes += [Dot(point, 11, "white"), Dot(point, 9, ACCENT), Dot(key_line(at)[1], 9, ACCENT)]
+        shapes += [Dot(point, 11, "white"), Dot(point, 9, ACCENT)]
+        shapes.append(Dot((at[0] + 22, at[1] - TEXT_SIZE / 3), 9, ACCENT))
         shapes.append(key_label(at, f"threshold {found.feed.threshold:g}"))
     return rendered(shapes, _WIDTH, _HEIGHT, kind)
 
