@@ -5,15 +5,19 @@ from datetime import UTC, date, datetime
 import feedparser
 import lxml.etree
 import lxml.html
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from brundage.config.site import SiteSettings
-from brundage.site.addresses import feed_section
-from brundage.site.content import Content, Day, Feed, Week
+from brundage.domain import Entry, Verdict
+from brundage.site.addresses import BUZZWORDS, feed_section
+from brundage.site.content import Content, Day, Days, Feed, Weeks
 from brundage.site.pages import site_files
+from brundage.site.publicity import Curator
+from brundage.store.site import Outline
 from brundage.text.tex import readable
-from brundage.trends.long_view_cache import LongView
+from brundage.trends.growth import Grown, Growth
+from brundage.trends.term_records import TermRecord
 from tests.support.papers import make_paper
 from tests.support.site import HOSTILE, build
 from tests.support.stored_editions import make_day, make_week, store_editions
@@ -78,15 +82,54 @@ def test_ids_outlast_a_new_address_a_revision_and_a_withdrawal(bot):
     assert after.feed.link == "https://example.org/papers/feeds/main/index.html"
 
 
+def test_a_catch_up_dates_each_entry_by_its_listing(bot):
+    papers = [make_paper("2602.00001", date(2026, 2, 27)), make_paper("2603.00002", MONDAY)]
+    store_editions(bot, make_day(papers, day=MONDAY))
+
+    feed = parsed(build(bot) / "feeds/main/atom.xml")
+
+    for entry, paper in zip(feed.entries, papers, strict=True):
+        assert entry.published == entry.updated == f"{paper.day}T12:00:00Z"
+    assert feed.feed.updated == "2026-03-03T12:00:00Z"
+
+
+def test_a_feed_says_whose_taste_it_has_and_what_each_paper_found(bot):
+    paper = make_paper(comments="Project page: https://example.github.io/thing")
+    day = make_day([paper, make_paper("2603.00002"), make_paper("2602.00003", date(2026, 2, 24))])
+    first, second, third = day.entries
+    by_machine = replace(second, summary="Things work.", machine_written=True)
+    entries = (first, by_machine, replace(third, verdict=Verdict.MISSED))
+    store_editions(bot, replace(day, entries=entries))
+
+    feed = parsed(build(bot) / "feeds/main/atom.xml")
+
+    assert "the Hugging Face Daily Papers community" in feed.feed.subtitle
+    assert feed.entries[0].summary == paper.abstract
+    assert '"https://example.github.io/thing">Project' in feed.entries[0].content[0].value
+    assert feed.entries[1].summary == "Things work. (Machine-written)"
+    assert feed.entries[2].title.startswith("[Missed at first]")
+    assert feed.entries[2].published.startswith("2026-03-03")
+
+
 def rendered(text):
     paper = make_paper(title=f"T {text}", abstract=f"A {text}", authors=(text,), categories=(text,))
-    edition, now = make_day([paper]), datetime(2026, 3, 3, tzinfo=UTC)
-    edition = replace(edition, entries=(replace(edition.entries[0], reason=text),))
-    days = (Day.of(edition, now, near_misses=5),)
-    feed = Feed(feed_section("main", text), days, None, None)
-    weeks = (Week(make_week(MONDAY, [paper], [text]), now),)
-    view = LongView(["2025", "2026"], [False, True], {text: [0, 0.1]}, {text: [0.5, 0.5]})
-    content = Content(SiteSettings(), (feed,), weeks, view)
+    outline = Outline(1, 0, MONDAY, MONDAY, 9, "m", 1, datetime(2026, 3, 3, tzinfo=UTC))
+    curator = Curator(text, text)
+    day = Day(outline, curator, [Entry(paper, 0.9, Verdict.PASSED, text, summary=text)], [])
+    feed = Feed(feed_section("main", text), BUZZWORDS, curator, None)
+    week = make_week(MONDAY, [paper], [text])
+    buzzword = replace(week.buzzwords[0], meaning=text, expansion=text, companions=(text,))
+    week = replace(week, buzzwords=(buzzword,))
+    term = TermRecord(text, ((week, buzzword),), buzzword.state, MONDAY, (1,))
+    grown = [Grown(text, text, [0, 0.1], 0, 0.1)]
+    content = Content(
+        SiteSettings(),
+        [Days(feed, [outline], None, None)],
+        [Weeks(feed, [outline], [week], [term])],
+        Growth(["2025", "2026"], [False, True], ("2025", "2026"), grown, grown),
+        read_day=lambda _: day,
+        read_week=lambda _: week,
+    )
     return {file.path: file.render() for file in site_files(content)}
 
 
@@ -95,6 +138,7 @@ _PIECES = st.sampled_from([*"<>&\"'\x00\x0b\x1b\x85\u2028\u202e\ufffe", "</p>", 
 
 @given(st.lists(_PIECES | st.text(max_size=5), min_size=1, max_size=8).map("".join))
 @example(HOSTILE)
+@settings(max_examples=settings().max_examples // 4)  # Each compiles every template.
 def test_any_text_stays_text(text):
     files, title = rendered(text), readable(f"T {text}")
 
@@ -106,4 +150,5 @@ def test_any_text_stays_text(text):
     assert (link.text, len(link)) == (title, 0)
     index = files["feeds/main/2026-03.js"]
     assert "<" not in index
-    assert json.loads(index.removeprefix("addPicks(").removesuffix(");\n"))[0]["title"] == title
+    (edition,) = json.loads(index.removeprefix("addEditions(").removesuffix(");\n"))
+    assert edition["papers"][0]["title"] == title

@@ -2,27 +2,27 @@
 
 import mimetypes
 import shutil
-from dataclasses import replace
-from datetime import date
 
+import feedparser
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from brundage.domain import Pick, Verdict
-from brundage.store.picks import save_picks
-from brundage.trends.long_view_cache import refresh_long_view
+from tests.support import example_site
 from tests.support.bot import Bot
+from tests.support.example_site import CUDA, NEAR_MISS, SOUGHT, TUNING, YI_MA
 from tests.support.loopback import LoopbackServer, Reply
 from tests.support.needs import missing_program
-from tests.support.papers import generate_papers, weekdays
 from tests.support.site import HOSTILE, build, running_chromium
-from tests.support.stored_editions import make_day, make_week, store_editions
 
 PHONE, DESKTOP = {"width": 320, "height": 640}, {"width": 1280, "height": 800}
 SUB_PATH = "/some/where/"
-DAYS = weekdays(date(2026, 1, 5), 40)
-SOUGHT = "Schrödinger Bridges for Zebra Herding"
+# Links in running text take the height of their line.
+SMALL_TARGETS = """[...document.querySelectorAll("a, button, summary, input")]
+  .filter((node) => node.checkVisibility() && getComputedStyle(node).display !== "inline"
+    || node.matches("nav a, h2 a, h3 a, li > a, .links a"))
+  .filter((node) => node.checkVisibility() && Math.min(node.offsetWidth, node.offsetHeight) < 44)
+  .map((node) => node.outerHTML)"""
 
 
 class StaticHost(LoopbackServer):
@@ -47,20 +47,7 @@ def browser():
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     bot = Bot(tmp_path_factory.mktemp("bot"))
-    bot.configure(feeds={"main": {"on_site": True}, "other": {"on_site": True, "title": HOSTILE}})
-    papers = list(generate_papers(DAYS, 10))
-    papers[0] = replace(papers[0], title=SOUGHT, abstract="With ungulates.", withdrawn=True)
-    papers[-10] = replace(papers[-10], title=HOSTILE, abstract=HOSTILE, authors=(HOSTILE,))
-    papers[-9] = replace(papers[-9], title="Unbroken" * 20)
-    verdicts = [Verdict.PASSED, Verdict.FILLED_IN, Verdict.BELOW_THRESHOLD]
-    days = [make_day(papers[start : start + 3], verdicts) for start in range(0, len(papers), 10)]
-    weeks = [make_week(day, papers[-10:-8], ("world model", HOSTILE)) for day in DAYS[-10::5]]
-    bot.store(papers)
-    store_editions(bot, *days, *weeks)
-    with bot.context() as context, context.db.write() as tx:
-        save_picks(tx, "daily-papers", [Pick(paper.id, paper.day) for paper in papers[::3]])
-    with bot.context() as context:
-        refresh_long_view(context)
+    example_site.fill(bot)
     return build(bot)
 
 
@@ -99,6 +86,7 @@ def audit(page, heading):
     expect(page.get_by_role("heading", level=1)).to_have_text(heading)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
     assert page.evaluate("window.hacked") is None
+    assert page.evaluate(SMALL_TARGETS) == []
     found = Axe().run(page)
     assert found.violations_count == 0, found.generate_report()
 
@@ -109,58 +97,210 @@ def search(page, query):
     return page.locator("#results a").all_inner_texts()
 
 
+def in_first_screen(locator):
+    expect(locator).to_be_in_viewport(ratio=1)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.parametrize(("viewport", "theme"), [(PHONE, "dark"), (DESKTOP, "light")])
 def test_a_walk_through_every_kind_of_page(visit, home, viewport, theme):
     page = visit(home, viewport=viewport, color_scheme=theme)
     page.get_by_text("Abstract").first.click()
     audit(page, "Friday 27 February 2026")
+    follow(page, "Follow")
+    audit(page, "Follow")
     follow(page, "Archive")
     audit(page, "Archive")
     follow(page, "January 2026")
     audit(page, "January 2026")
     follow(page, "Search")
     assert search(page, "zebra") == [SOUGHT]
-    audit(page, "Search past picks")
+    audit(page, "Search")
     follow(page, SOUGHT)
     expect(page.locator(":target")).to_contain_text("Withdrawn")
     audit(page, "Monday 5 January 2026")
     follow(page, "Buzzwords")
-    audit(page, "The week of 23 February 2026")
-    follow(page, "All weeks")
+    audit(page, "The week of 16 February 2026")
+    follow(page, "Moltbook")
+    audit(page, "Moltbook")
+    follow(page, "Terms")
+    audit(page, "Every term")
+    follow(page, "Weeks")
     audit(page, "Week by week")
-    follow(page, "The long run")
-    expect(page.get_by_role("img").first).to_be_visible()
-    page.get_by_text("The figures as a table").first.click()
-    audit(page, "The long run")
+    follow(page, "Week of 23 February 2026")
+    expect(page.get_by_role("main")).to_contain_text("A quiet week")
+    follow(page, "What grew")
+    page.get_by_text("The figures").first.click()
+    audit(page, "What grew")
     follow(page, "Track record")
-    expect(page.get_by_role("table")).to_be_visible()
     audit(page, "Track record")
 
 
-def test_search_works_from_the_disk(visit, site):
-    page = visit(f"{site.as_uri()}/", "search.html")
+def test_the_first_screen_of_a_phone_says_whose_taste_or_which_topic(visit, home):
+    page = visit(home, viewport=PHONE)
 
-    for query in ("SCHRODINGER", "herd zeb", "ungulates", "https://arxiv.org/abs/2601.00002v3"):
-        assert search(page, query) == [SOUGHT]
+    curator = page.get_by_role("link", name="the Hugging Face Daily Papers community")
+    in_first_screen(page.locator(".standfirst"))
+    expect(curator).to_have_attribute("href", "https://huggingface.co/papers")
+    expect(page.get_by_role("main")).not_to_contain_text("the curator")
+    follow(page, "Robots")
+    in_first_screen(page.get_by_text("walking, grasping"))
+
+
+def test_follow_is_at_the_top_and_gives_the_address_and_the_accounts(visit, home):
+    page = visit(home, viewport=PHONE, permissions=["clipboard-read", "clipboard-write"])
+    in_first_screen(page.get_by_role("link", name="Follow", exact=True))
+
+    follow(page, "Follow")
+
+    main, address = page.get_by_role("main"), f"{home}feeds/main/atom.xml"
+    account = main.get_by_role("link", name="Bluesky")
+    expect(account).to_have_attribute("href", example_site.LINKS["Bluesky"])
+    expect(main).to_contain_text("A feed reader, such as")
+    expect(main).to_contain_text(address)
+    page.get_by_role("button", name="Copy").first.click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == address
+    atom = feedparser.parse(page.request.get(address).body())
+    assert "Daily Papers" in atom.feed.subtitle
+    caught_up = {entry.published[:10] for entry in atom.entries if "02-26.html" in str(entry.links)}
+    assert caught_up == {"2026-02-25", "2026-02-26"}
+
+
+def test_a_paper_shows_its_sentence_its_links_and_all_its_authors(visit, home):
+    page = visit(home)
+    paper = page.get_by_role("listitem").filter(has_text=CUDA)
+
+    expect(paper).to_contain_text("Kernels get faster. Machine-written")
+    expect(paper.get_by_role("link", name="Project")).to_be_visible()
+    expect(page.get_by_role("region", name="Also worth reading")).to_contain_text("Missed at first")
+    expect(paper.get_by_text("Ali Behrouz")).to_be_hidden()
+    paper.get_by_text("and 7 others").click()
+    expect(paper.get_by_text("Ali Behrouz")).to_be_visible()
+
+
+def test_the_track_record_leads_with_one_fair_figure_and_shows_the_hits(visit, home):
+    page = visit(home, "feeds/main/record.html", viewport=PHONE)
+
+    figure = page.locator(".figures strong").first
+    in_first_screen(figure)
+    expect(figure).to_have_text("50%")
+    expect(page.get_by_role("link", name="Hugging Face Daily Papers")).to_be_visible()
+    expect(page.get_by_label("Chosen by Daily Papers").first).to_be_visible()
+    follow(page, "Jan 2026")
+    expect(page.locator("#day-2026-01-05 li").filter(has_text="✓")).to_contain_text(SOUGHT)
+    follow(page, SOUGHT)
+    expect(page.locator(":target")).to_contain_text("Chosen by Daily Papers")
+
+
+def test_a_term_has_a_page_that_follows_it_to_date(visit, home):
+    page = visit(home, "buzzwords/2026-02-02.html")
+    expect(page.get_by_role("figure").first).to_contain_text("11 Aug 2025 2 Feb 2026 Counted here")
+    example = page.locator(".examples a").first
+    expect(example).to_have_css("text-decoration-line", "underline")
+    follow(page, "Moltbook")
+    address = page.url
+    follow(page, "Search")
+    assert search(page, "moltbook") == ["Moltbook"]
+
+    follow(page, "Moltbook")
+
+    main = page.get_by_role("main")
+    assert page.url == address
+    expect(main).to_contain_text("Cooled as of the week of 23 February 2026")
+    expect(main).to_contain_text("First listed in the week of 2 February 2026")
+    expect(main).to_contain_text(example_site.MEANING)
+    expect(main).to_contain_text("Its peak was 21 titles in the week of 2 February 2026")
+    expect(page.get_by_role("figure")).to_contain_text("23 Feb 2026 Listed as new or climbing")
+    expect(main.get_by_role("link", name=CUDA)).to_be_visible()
+
+
+def test_what_grew_gives_each_change_and_its_table_fits_a_phone(visit, home):
+    page = visit(home, "buzzwords/long-run.html", viewport=PHONE)
+    robotics = page.locator(".charts > div").filter(has_text="Robotics cs.RO")
+
+    expect(robotics).to_contain_text("From 0% to 30% Jan 2026 to Feb 2026")
+    expect(page.get_by_role("main")).to_contain_text("leaves out “Multi-Agent”")
+    expect(page.get_by_role("main")).to_contain_text("A cross-listed paper counts in each")
+    robotics.get_by_text("The figures").click()
+    table = robotics.get_by_role("table").bounding_box()
+    assert table["x"] + table["width"] <= PHONE["width"]
+
+
+def test_search_finds_what_a_reader_types_even_from_the_disk(visit, site):
+    page = visit(f"{site.as_uri()}/", "search.html")
+    wanted = {
+        SOUGHT: ["SCHRODINGER", "herd zeb", "ungulate", "https://arxiv.org/abs/2601.00002v3"],
+        NEAR_MISS: ["quaggas", "arxiv.org/pdf/2601.00006"],
+        YI_MA: ["Yi Ma", "Ma, Yi", "Y. Ma"],
+        CUDA: ["CUDA agents", "Behrouz et al.", "Behrouz et al. (2026)"],
+        TUNING: ["finetuning", "fine tuning", "pre-training", "policy"],
+    }
+
+    for title, queries in wanted.items():
+        for query in queries:
+            assert search(page, query) == [title], query
+    assert sorted(search(page, "Ma")) == sorted([YI_MA, TUNING])
+    assert search(page, "bridge") == [SOUGHT, YI_MA]  # A whole word before a beginning.
     assert search(page, "zebra quagga") == search(page, "(.*") == []
     follow(page, "Brundage")
     expect(page.get_by_role("heading", level=1)).to_have_text("Friday 27 February 2026")
 
 
-@pytest.mark.slow
-def test_search_pages_its_results_and_survives_going_back(visit, home):
+def test_a_result_shows_who_matched_and_stands_once_for_all_feeds(visit, home):
     page = visit(home, "search.html")
+
+    assert search(page, "behrouz") == [CUDA]
+    expect(page.locator("#results mark")).to_have_text("Ali Behrouz")
+    expect(page.locator("#results")).to_contain_text("Daily picks, Robots")
+    page.get_by_text("and 6 others").click()
+    expect(page.get_by_text("Author 11")).to_be_visible()
+    search(page, "quagga")
+    expect(page.locator("#results")).to_contain_text("Near miss")
+    follow(page, NEAR_MISS)
+    expect(page.locator(":target")).to_contain_text(NEAR_MISS)
+
+
+def test_back_returns_to_the_same_row_of_the_results(visit, home):
+    page = visit(home, "search.html", viewport=PHONE)
     assert len(search(page, "cs")) == 50
     page.get_by_role("button", name="Show more").click()
-    expect(page.locator("#results a")).to_have_count(80)
+    link = page.locator("#results a").nth(70)
+    title = link.inner_text()
 
-    search(page, "zebra")
-    follow(page, SOUGHT)
+    link.click()
+    expect(page.locator(":target")).to_contain_text(title)
     page.go_back()
 
-    expect(page.locator("#results a")).to_have_text([SOUGHT])
+    expect(link).to_have_text(title)
+    expect(link).to_be_in_viewport()
+
+
+def test_other_days_are_at_the_top_and_a_month_has_an_index(visit, home):
+    page = visit(home, "feeds/main/2026-01-20.html", viewport=PHONE)
+
+    for name in ("Earlier Mon 19 January", "Later Wed 21 January"):
+        in_first_screen(page.get_by_role("link", name=name).first)
+    page.goto(f"{home}feeds/main/2026-01.html")
+    follow(page, "Tue 6")
+    in_first_screen(page.get_by_role("heading", name="Tuesday 6 January 2026"))
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        ("2026-01-20", "2026-01-20"),
+        ("2026-01-22", "2026-01-20"),
+        ("2026-01", "2026-01"),
+        ("record", "record"),
+    ],
+)
+def test_switching_feed_keeps_the_date_or_the_page(visit, home, start, end):
+    page = visit(home, f"feeds/main/{start}.html")
+
+    follow(page, "Robots")
+
+    assert page.url == f"{home}feeds/robots/{end}.html"
 
 
 @pytest.mark.slow
@@ -178,12 +318,12 @@ def test_hostile_titles_show_as_text(visit, home, path):
 
 def test_it_reads_by_keyboard_without_javascript(visit, home):
     page = visit(home, java_script_enabled=False)
-    abstract = page.locator("details p").first
+    abstract = page.locator(".abstract p").first
     expect(abstract).to_be_hidden()
 
     for key in ("Tab", "Enter"):  # The link that skips to the content.
         page.keyboard.press(key)
-    for _ in page.locator(".picks > li").first.locator("a, summary").all():
+    for _ in page.locator(".opening a, .picks > li:first-child :is(a, summary)").all():
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
 

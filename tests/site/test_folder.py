@@ -1,14 +1,17 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from brundage.errors import BrundageError
+from brundage.site import gather
 from brundage.site.folder import File, digest, lock_folder, update_folder
+from brundage.store.editions import get_edition
 from tests.support.papers import generate_papers, make_paper, weekdays
 from tests.support.site import build, contents
-from tests.support.stored_editions import make_day, store_editions
+from tests.support.stored_editions import make_day, make_week, store_editions
 
 
 def inodes(site):
@@ -30,9 +33,37 @@ def test_a_refresh_rewrites_little_and_equals_a_fresh_build(bot, tmp_path):
     rewritten = {path for path, inode in inodes(build(bot)).items() if before.get(path) != inode}
 
     assert {"index.html", "feeds/main/2026-03-02.html", "feeds/main/2026-02-27.html"} <= rewritten
-    assert len(rewritten) <= 11
+    assert len(rewritten) <= 12
     bot.run("site", tmp_path / "fresh")
     assert contents(site) == contents(tmp_path / "fresh")
+
+
+def test_a_refresh_reads_only_the_editions_that_it_writes(bot, monkeypatch):
+    *past, today = (make_day([p]) for p in generate_papers(weekdays(date(2026, 1, 1), 60), 1))
+    store_editions(bot, *past)
+    build(bot)
+    read = []
+    monkeypatch.setattr(gather, "get_edition", lambda *of: read.append(of) or get_edition(*of))
+
+    build(bot)
+    assert read == []
+
+    store_editions(bot, today)
+    build(bot)
+    assert len(read) == 20  # Those of the Atom feed.
+
+
+def test_a_revised_paper_reaches_old_pages_as_in_a_fresh_build(any_bot, tmp_path):
+    papers = list(generate_papers(weekdays(date(2026, 1, 5), 25), 2))
+    week = make_week(date(2026, 1, 5), papers[1:2])
+    store_editions(any_bot, *(make_day([paper]) for paper in papers[::2]), week)
+    build(any_bot)
+
+    any_bot.store([replace(paper, title="Second Thoughts") for paper in papers[:2]])
+
+    any_bot.run("site", tmp_path / "fresh")
+    assert contents(build(any_bot)) == contents(tmp_path / "fresh")
+    assert "Second Thoughts" in (tmp_path / "fresh/buzzwords/terms/world-model.html").read_text()
 
 
 def test_a_changed_setting_reaches_old_pages(bot):

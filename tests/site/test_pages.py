@@ -30,12 +30,12 @@ def test_front_page_shows_the_latest_picks_and_then_the_near_misses(any_bot):
     above, below = text_of(front).split("Below the line")
     assert "Tuesday 3 March 2026 1 pick from 100 new papers" in above
     assert "Fast α-Trees Kurt Gödel and Ada Lovelace" in above
-    assert "A very likely pick 90% chance that the curator picks it Why: Reason 0." in above
+    assert "A very likely pick 90% chance that Daily Papers picks it Reason 0." in above
     assert "Nearly There" in below
     assert "the list was full" in below
     assert "Yesterday" not in above + below
     page = lxml.html.parse(front)
-    assert page.xpath("//details[not(@open)]/p/text()")[0] == pick.abstract
+    assert page.xpath("//details[@class='abstract'][not(@open)]/p/text()")[0] == pick.abstract
     assert {pick.url, "https://github.com/example/trees"} <= set(page.xpath("//a/@href"))
 
 
@@ -75,7 +75,7 @@ def test_a_week_shows_its_terms_with_curves_and_papers(bot):
 
     page = build(bot) / "buzzwords/2026-03-02.html"
 
-    assert "world model 21 titles in the week, where about 2 would be usual." in text_of(page)
+    assert "world model 21 titles this week, usually 2.5." in text_of(page)
     assert "Worlds Within" in text_of(page)
     assert lxml.html.parse(page).xpath("//svg/@aria-label")[0].endswith("0, 2, 9, 21")
 
@@ -87,7 +87,8 @@ def test_the_buzzwords_open_on_the_latest_week_that_had_any(bot):
     site = build(bot)
 
     assert "world model" in text_of(site / "buzzwords/index.html")
-    assert "No term stood out" in text_of(site / "buzzwords/2026-03-09.html")
+    assert "No term has stood out since" in text_of(site / "buzzwords/index.html")
+    assert "no term stood out" in text_of(site / "buzzwords/2026-03-09.html")
 
 
 def test_the_site_shows_what_daily_chose(bot):
@@ -110,7 +111,7 @@ def test_a_later_withdrawal_is_marked_wherever_the_paper_stands(bot):
     bot.store([replace(paper, withdrawn=True)])
 
     naming = [text for text in contents(build(bot)).values() if paper.title in text]
-    assert len(naming) == 8
+    assert len(naming) == 9
     assert all("Withdrawn" in text for text in naming)
 
 
@@ -124,16 +125,47 @@ def test_invented_papers_are_marked_and_link_nowhere(bot):
         assert "Made Up" not in text or "Invented" in text
 
 
-def test_a_topic_feed_speaks_of_closeness_and_keeps_its_definition_to_itself(bot):
-    bot.configure(feeds={"robots": {"on_site": True, "topic": {"keywords": ["my secret plan"]}}})
+def test_a_topic_feed_speaks_of_closeness_and_keeps_its_description_to_itself(bot):
+    topic = {"keywords": ["walking", "grasping"], "description": "My secret plan."}
+    bot.configure(feeds={"robots": {"on_site": True, "topic": topic}})
     store_editions(bot, make_day([make_paper()], feed="robots", model="topic", model_version=None))
 
     site = build(bot)
 
     assert "Very close to the topic" in text_of(site / "index.html")
     assert "curator" not in text_of(site / "index.html")
-    assert not (site / "feeds/robots/record.html").exists()
+    assert "one topic: walking, grasping." in text_of(site / "index.html")
+    assert "has no track record" in text_of(site / "feeds/robots/record.html")
     assert not any("secret plan" in text for text in contents(site).values())
+    assert broken_links(site) == []
+
+    bot.configure(feeds={"robots": {"topic": {"name": "robots"}}})
+    assert not any("grasping" in text for text in contents(build(bot)).values())
+
+
+def test_a_feed_with_its_own_categories_has_its_own_buzzwords(bot):
+    bot.configure(feeds={name: {"on_site": True} for name in ("stars", "main", "quiet")})
+    stars = make_week(MONDAY, [make_paper()], ["quasar"], feed="stars")
+    store_editions(bot, replace(stars, categories=("astro-ph.GA",)), make_week(MONDAY, []))
+
+    site = build(bot)
+
+    assert "quasar" not in text_of(site / "buzzwords/index.html")
+    assert "in astro-ph.GA" in text_of(site / "feeds/stars/buzzwords/index.html")
+    assert (site / "feeds/stars/buzzwords/terms/quasar.html").exists()
+    assert broken_links(site) == []
+
+    bot.configure(feeds={"stars": {"on_site": False}})
+    assert not (build(bot) / "feeds/stars").exists()
+
+
+def test_every_term_gets_a_page_of_its_own_inside_the_folder(bot):
+    terms = ["C++", "C#", "../../up", "Schrödinger bridge", "世界", "long" * 100]
+    store_editions(bot, make_week(MONDAY, [make_paper()], terms))
+
+    site = build(bot)
+
+    assert len(list((site / "buzzwords/terms").iterdir())) == len(terms)
     assert broken_links(site) == []
 
 

@@ -1,14 +1,16 @@
+import re
 from datetime import UTC, date, datetime, timedelta
 
+import lxml.html
 import pytest
 
 from brundage.domain import Pick, Verdict
 from brundage.models.hit_rate import track_record
-from brundage.scoring.card import Card
+from brundage.scoring.card import Card, Validation
 from brundage.store.models import add_version, use_version
 from brundage.store.picks import save_picks
 from tests.support.papers import make_paper, weekdays
-from tests.support.site import build, text_of
+from tests.support.site import build, contents, text_of
 from tests.support.stored_editions import make_day, store_editions
 
 DAYS = weekdays(date(2026, 2, 2), 25)
@@ -18,7 +20,7 @@ PAPERS = {
 }
 
 
-def follow(bot, judged=20, learnt_until=date(2026, 1, 30)):
+def follow(bot, judged=20, learnt_until=date(2026, 1, 30), validation=None):
     """A curator who picks each day's first five papers, and has been through `judged` days."""
     bot.configure(feeds={"main": {"model": "ada", "on_site": True}})
     bot.clock.time = datetime(2026, 3, 6, 12, tzinfo=UTC)
@@ -32,6 +34,7 @@ def follow(bot, judged=20, learnt_until=date(2026, 1, 30)):
         papers=9000,
         picks=450,
         uses_authors=True,
+        validation=validation,
     )
     with bot.context() as context, context.db.write() as tx:
         use_version(tx, "ada", add_version(tx, "ada", card.model_dump(mode="json"), b""))
@@ -66,18 +69,57 @@ def test_picks_are_checked_on_judged_days_alone(any_bot):
     assert record_of(any_bot, since=DAYS[15]).total.picks == 20
 
 
-def test_the_page_gives_the_shares_and_whose_taste_but_names_no_paper(bot):
+def test_the_page_gives_the_shares_but_names_no_paper(bot):
     follow(bot)
     store_editions(bot, *map(edition, DAYS))
 
     page = build(bot) / "feeds/main/record.html"
 
     text = text_of(page)
-    assert "25% of its picks were chosen by the curator too: 20 of 80, in 20 editions" in text
-    assert "10% is what chance would give" in text
-    assert "the taste of the curator “ada” from 450 picks" in text
+    assert "25% of its picks were chosen by its curator too: 20 of 80, in 20 editions" in text
+    assert "10% is what papers drawn at random" in text
+    assert "learnt from 450 picks" in text
     assert "trained on 1 February 2026" in text
     assert "2602." not in page.read_text()
+
+
+def test_a_private_curator_and_their_picks_show_only_if_the_operator_says_so(any_bot):
+    follow(any_bot)
+    store_editions(any_bot, *map(edition, DAYS))
+    hit = PAPERS[DAYS[0]][4]
+    page = any_bot.folder / "public" / f"feeds/main/{hit.day}.html"
+
+    assert "set curator_name" in any_bot.run("site", any_bot.folder / "public").err
+    for text in contents(build(any_bot)).values():
+        assert not re.search(r"\bada\b|Chosen by", text)
+
+    any_bot.configure(feeds={"main": {"curator_name": "The Reading Group"}})
+    build(any_bot)
+    assert "the taste of The Reading Group" in text_of(page)
+    assert "Chosen by" not in text_of(page)
+
+    any_bot.configure(feeds={"main": {"show_hits": True}})
+    build(any_bot)
+    marked = lxml.html.parse(page).xpath("//li[contains(., 'Chosen by The Reading Group')]/@id")
+    assert marked == [hit.id]
+
+    any_bot.configure(feeds={"main": {"model": "daily-papers"}})
+    build(any_bot)
+    assert "Reading Group" not in text_of(page)
+    assert "Chosen by" not in text_of(page)
+
+
+@pytest.mark.parametrize(("hit_rate", "figure"), [(0.7, "70% of each day’s ten"), (None, "54% of")])
+def test_until_a_day_is_fair_the_page_leads_with_the_models_own_trial(bot, hit_rate, figure):
+    held_out = {"first_day": date(2026, 1, 5), "last_day": date(2026, 1, 30), "papers": 900}
+    trial = Validation(**held_out, picks=54, average_precision=0.54, chance=0.06, hit_rate=hit_rate)
+    follow(bot, learnt_until=DAYS[-1], validation=trial)
+    store_editions(bot, *map(edition, DAYS))
+
+    text = text_of(build(bot) / "feeds/main/record.html")
+
+    assert figure in text
+    assert re.findall(r"[\d.]+%", text) == [figure[:3], "6.0%"]
 
 
 def test_today_is_never_judged(bot):

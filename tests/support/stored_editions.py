@@ -3,6 +3,8 @@
 from brundage.domain import Buzzword, DailyEdition, Entry, Verdict, WeeklyEdition
 from brundage.store.editions import add_edition
 from brundage.store.papers import save_papers
+from brundage.store.state import remember
+from brundage.trends.term_records import curves_key, term_key
 
 
 def make_day(papers, verdicts=None, feed="main", **fields):
@@ -21,6 +23,16 @@ def make_week(monday, examples, terms=("world model",), feed="main"):
     curve = (*[1, 3, 0, 2] * 6, 9, 21)
     rises = tuple(Buzzword(term, 21, 2.5, 1, 8.0, curve, tuple(examples)) for term in terms)
     return WeeklyEdition(feed, monday, 500, rises, "An Imagined Title")
+
+
+def keep_curves(bot, start, terms):
+    """As `weekly` does. `terms` has each term's state, and its weekly counts from `start` on."""
+    curves = {
+        term_key(term): {"start": start.isoformat(), "state": state, "curve": curve}
+        for term, (state, curve) in terms.items()
+    }
+    with bot.context() as context, context.db.write() as tx:
+        remember(tx, curves_key((), ()), curves)
 
 
 def store_editions(bot, *editions, awaiting_approval=False):

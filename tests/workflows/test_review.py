@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from brundage.store.editions import find_editions
 from brundage.store.picks import picks_of
-from brundage.store.site import withheld_editions
+from brundage.store.site import published_outlines
 from tests.support.editions import DAY, daily_edition, papers_of, queue, weekly_edition
 from tests.support.posting import send, states
 from tests.support.titles import Titles, week
@@ -25,7 +26,10 @@ def labels(bot):
 
 def withheld(bot):
     with bot.context() as context, context.db.read() as tx:
-        return withheld_editions(tx)
+        stored = find_editions(tx)
+        feeds, kinds = {each.edition.feed for each in stored}, ("daily", "weekly")
+        shown = {o.id for f in feeds for kind in kinds for o in published_outlines(tx, f, kind)}
+    return {each.id for each in stored} - shown
 
 
 def test_edition_waits_for_approval_however_long(bot):

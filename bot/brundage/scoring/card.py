@@ -18,7 +18,10 @@ class _Record(BaseModel):
 
 
 class Validation(_Record):
-    """Figures on the latest training days, from a fit that had seen only the earlier ones."""
+    """Figures on the latest training days, from a fit that had seen only the earlier ones.
+
+    `hit_rate` is the share of each day's ten best-scored papers that the curator chose.
+    """
 
     first_day: date
     last_day: date
@@ -26,6 +29,7 @@ class Validation(_Record):
     picks: int
     average_precision: float
     chance: float
+    hit_rate: float | None = None
 
 
 class Card(_Record):

@@ -1,14 +1,18 @@
 """Where each page lives, relative to the site's folder. Readers bookmark these."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
+from zlib import crc32
 
 SUBFOLDERS = ("assets", "buzzwords", "feeds")
+
+_LONGEST_FILE_STEM = 60
 
 
 @dataclass(frozen=True)
 class Section:
-    """A run of editions with its own pages: one feed, or the buzzwords."""
+    """A run of editions with its own pages: a feed's days, or the weeks of some buzzwords."""
 
     title: str
     folder: str
@@ -26,8 +30,20 @@ class Section:
         return f"{self.folder}/record.html"
 
     @property
+    def follow(self) -> str:
+        return f"{self.folder}/follow.html"
+
+    @property
     def atom(self) -> str:
         return f"{self.folder}/atom.xml"
+
+    @property
+    def terms(self) -> str:
+        return f"{self.folder}/terms.html"
+
+    @property
+    def term_index(self) -> str:
+        return f"{self.folder}/terms.js"
 
     def edition(self, day: date) -> str:
         return f"{self.folder}/{day}.html"
@@ -38,6 +54,13 @@ class Section:
     def search_index(self, day: date) -> str:
         return f"{self.folder}/{day:%Y-%m}.js"
 
+    def term(self, key: str) -> str:
+        """A key that is no safe file name gets a checksum, so that `c++` and `c#` stay apart."""
+        stem = re.sub(r"[^a-z0-9-]", "-", key[:_LONGEST_FILE_STEM])
+        if stem != key or not key:
+            stem += f"-{crc32(key.encode(errors='replace')):08x}"
+        return f"{self.folder}/terms/{stem}.html"
+
 
 HOME = "index.html"
 SEARCH = "search.html"
@@ -45,8 +68,13 @@ BUZZWORDS = Section("Buzzwords", "buzzwords")
 LONG_RUN = "buzzwords/long-run.html"
 
 
-def feed_section(name: str, title: str) -> Section:
-    return Section(title, f"feeds/{name}")
+def feed_section(name: str, title: str | None) -> Section:
+    return Section(title or ("Daily picks" if name == "main" else name), f"feeds/{name}")
+
+
+def own_buzzwords(feed: Section) -> Section:
+    """For a feed that reads other categories than the rest of the site."""
+    return Section(f"Buzzwords of {feed.title}", f"{feed.folder}/buzzwords")
 
 
 def way_to_root(path: str) -> str:

@@ -1,8 +1,9 @@
 """The geometry of bar charts, as SVG paths in a box of 100 by 100 that the page stretches."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import date
 
-from brundage.domain import Buzzword
+from brundage.text.weeks import weeks_before
 
 _BOX = 100
 _BAR_SHARE = 0.72
@@ -10,9 +11,14 @@ _WIDEST_BAR = 6
 _LOWEST_BAR = 1.5  # A period with nothing in it still shows as a period.
 
 
-def weeks_before(rise: Buzzword) -> list[bool]:
-    """For each week of the curve, whether it came before the rise."""
-    return [age >= rise.weeks for age in reversed(range(len(rise.curve)))]
+def mondays_to(last: date, weeks: int) -> list[date]:
+    """The dates of a weekly curve's bars."""
+    return [weeks_before(last, age) for age in reversed(range(weeks))]
+
+
+def each_outside(mondays: Sequence[date], strong: Collection[date]) -> list[bool]:
+    """Which bars to draw faint."""
+    return [monday not in strong for monday in mondays]
 
 
 def bars(values: Sequence[float], faint: Sequence[bool]) -> tuple[str, str]:

@@ -1,74 +1,91 @@
-"""What the site is made from. All of it is public by the time it gets here."""
+"""What the site is made from. All of it is public by the time it gets here.
 
+Editions come as outlines, without their papers. `Content.read_day` and `Content.read_week` fetch
+those only for the pages that must be written, so a refresh need not read the whole archive.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
-from typing import Self
+from datetime import UTC, datetime, time
 
 from brundage.config.site import SiteSettings
-from brundage.domain import DailyEdition, Entry, Verdict, WeeklyEdition
+from brundage.domain import Entry, Verdict, WeeklyEdition
 from brundage.scoring.card import Card
 from brundage.scoring.hit_rate import TrackRecord
-from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.site.addresses import Section
-from brundage.trends.long_view import LongView
+from brundage.site.publicity import Curator
+from brundage.store.site import Outline
+from brundage.trends.growth import Growth
+from brundage.trends.term_records import TermRecord
 
-# Papers that the operator dropped or barred are left out, as that choice is private.
-_NEAR_MISSES = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
+# Noon in UTC falls on the same date nearly everywhere.
+_NOON = time(12, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
 class Day:
-    """The part of a daily edition that readers see."""
+    """The part of a daily edition that readers see. A topic's edition has no curator."""
 
-    first_day: date
-    day: date
-    published: datetime
-    papers_read: int
-    by_topic: bool
-    picks: tuple[Entry, ...]
-    near_misses: tuple[Entry, ...]
-
-    @classmethod
-    def of(cls, edition: DailyEdition, published: datetime, near_misses: int) -> Self:
-        # The feed's settings may have changed since. Only a topic is neither trained nor shipped.
-        by_topic = edition.model_version is None and edition.model not in SHIPPED_NAMES
-        missed = tuple(entry for entry in edition.entries if entry.verdict in _NEAR_MISSES)
-        return cls(
-            edition.first_day,
-            edition.day,
-            published,
-            edition.papers_read,
-            by_topic,
-            edition.chosen,
-            missed[:near_misses],
-        )
-
-
-@dataclass(frozen=True)
-class Week:
-    edition: WeeklyEdition
-    published: datetime
+    outline: Outline
+    curator: Curator | None
+    chosen: Sequence[Entry]
+    near_misses: Sequence[Entry]
 
     @property
-    def day(self) -> date:
-        return self.edition.day
+    def picks(self) -> list[Entry]:
+        return [entry for entry in self.chosen if entry.verdict is not Verdict.MISSED]
+
+    @property
+    def missed(self) -> list[Entry]:
+        """Much-voted papers of earlier days, which the feed had passed over."""
+        return [entry for entry in self.chosen if entry.verdict is Verdict.MISSED]
+
+    def time_of(self, entry: Entry) -> datetime:
+        """A time on the paper's listing day, even if the edition was made days later."""
+        made, listed = self.outline.made_at, entry.paper.day
+        if not self.outline.first_day <= listed <= self.outline.day:
+            listed = self.outline.day
+        return made if made.astimezone(UTC).date() <= listed else datetime.combine(listed, _NOON)
 
 
 @dataclass(frozen=True)
 class Feed:
-    """`days` is newest first. A topic feed has no curator, so no record and no card."""
+    """What every page may know of a feed. It has a curator or a topic."""
 
     section: Section
-    days: tuple[Day, ...]
+    buzzwords: Section
+    curator: Curator | None
+    topic: str | None
+
+
+@dataclass(frozen=True)
+class Days:
+    """A feed's daily editions, oldest first. A topic feed has no record and no card."""
+
+    feed: Feed
+    outlines: Sequence[Outline]
     record: TrackRecord | None
     card: Card | None
 
 
 @dataclass(frozen=True)
-class Content:
-    """`weeks` is newest first."""
+class Weeks:
+    """The weekly editions of feeds that read the same categories, oldest first.
 
+    `feed` is the first of those feeds. `editions` and `terms` lack their example papers.
+    """
+
+    feed: Feed
+    outlines: Sequence[Outline]
+    editions: Sequence[WeeklyEdition]
+    terms: Sequence[TermRecord]
+
+
+@dataclass(frozen=True)
+class Content:
     settings: SiteSettings
-    feeds: tuple[Feed, ...]
-    weeks: tuple[Week, ...]
-    long_view: LongView | None
+    days: Sequence[Days]
+    weeks: Sequence[Weeks]
+    growth: Growth | None
+    read_day: Callable[[Outline], Day]
+    read_week: Callable[[Outline], WeeklyEdition]

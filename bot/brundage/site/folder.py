@@ -6,6 +6,8 @@ it is up to date. No list is kept beside the files, so no crash can leave one th
 """
 
 import hashlib
+import io
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -22,6 +24,7 @@ _COMMENTS = {
     **dict.fromkeys((".html", ".xml", ".svg"), "<!-- {} -->"),
     **dict.fromkeys((".css", ".js"), "/* {} */"),
 }
+_SUFFIXES = tuple(_COMMENTS)
 _STAMP = re.compile(rb"brundage site ([0-9a-f]{16}) ([0-9a-f]{16})")
 _HEAD_BYTES = 256
 _LOCK = ".brundage-lock"
@@ -75,24 +78,31 @@ def update_folder(folder: Path, files: Sequence[File]) -> Changes:
     for path in obsolete:
         (folder / path).unlink()
         with suppress(OSError):  # The folder holds other files.
-            (folder / path).parent.rmdir()
+            for parent in Path(path).parents[:-1]:
+                (folder / parent).rmdir()
     outdated = [file for file in files if present.get(file.path) != file.fingerprint]
     for file in outdated:
         _write(folder, file)
     return Changes(len(outdated), len(files) - len(outdated), len(obsolete))
 
 
-def _own_files(folder: Path) -> Iterator[tuple[str, str]]:
+def _own_files(folder: Path, within: str = "") -> Iterator[tuple[str, str]]:
     """The path and fingerprint of each file that bears the stamp of its own path."""
-    nested = (file for name in SUBFOLDERS for file in (folder / name).rglob("*"))
-    for file in (*folder.iterdir(), *nested):
-        if file.suffix not in _COMMENTS or file.is_symlink() or not file.is_file():
-            continue
-        path = file.relative_to(folder).as_posix()
-        with suppress(PermissionError), file.open("rb") as stream:
-            stamp = _STAMP.search(stream.read(_HEAD_BYTES))
-            if stamp and stamp[1].decode() == _path_digest(path):
-                yield path, stamp[2].decode()
+    with suppress(PermissionError), os.scandir(folder / within) as found:
+        for entry in found:
+            path = within + entry.name
+            if entry.is_dir(follow_symlinks=False) and (within or path in SUBFOLDERS):
+                yield from _own_files(folder, f"{path}/")
+            elif entry.is_file(follow_symlinks=False) and path.endswith(_SUFFIXES):
+                stamp = _STAMP.search(_head(entry.path))
+                if stamp and stamp[1].decode() == _path_digest(path):
+                    yield path, stamp[2].decode()
+
+
+def _head(path: str) -> bytes:
+    with suppress(PermissionError), io.FileIO(path) as stream:
+        return stream.read(_HEAD_BYTES)
+    return b""
 
 
 def _refuse_to_overwrite(folder: Path, paths: Iterable[str]) -> None:

@@ -23,8 +23,13 @@ def weekly_json(edition: WeeklyEdition) -> dict[str, Any]:
 
 
 def weekly_edition(tx: Transaction, row: Row[Any]) -> WeeklyEdition:
+    examples = (id_ for term in row.buzzwords["rises"] for id_ in term["examples"])
+    return weekly_edition_with(row, get_papers(tx, examples))
+
+
+def weekly_edition_with(row: Row[Any], papers: dict[str, Paper]) -> WeeklyEdition:
+    """Examples that are not among `papers` are left out."""
     stored = row.buzzwords
-    papers = get_papers(tx, (id_ for term in stored["rises"] for id_ in term["examples"]))
     return WeeklyEdition(
         row.feed,
         row.day,
@@ -46,7 +51,7 @@ def _buzzword_json(buzzword: Buzzword) -> dict[str, Any]:
 def _buzzword(stored: dict[str, Any], papers: dict[str, Paper]) -> Buzzword:
     parsed = {
         "curve": tuple(stored["curve"]),
-        "examples": tuple(papers[paper_id] for paper_id in stored["examples"]),
+        "examples": tuple(papers[id_] for id_ in stored["examples"] if id_ in papers),
         "state": TermState(stored.get("state", TermState.NEW)),
         "counted_in": CountedIn(stored.get("counted_in", CountedIn.TITLES)),
         "last_listed": _day(stored.get("last_listed")),

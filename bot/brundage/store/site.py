@@ -1,21 +1,94 @@
-"""Which editions the operator has not let out."""
+"""The editions that the site may show, in outline: no paper's text is read."""
 
-from sqlalchemy import exists, select
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
 
-from brundage.store.database import Transaction
-from brundage.store.tables.editions import editions
+from sqlalchemy import ColumnElement, exists, func, select
+
+from brundage.domain import Verdict, WeeklyEdition
+from brundage.store.buzzwords import weekly_edition_with
+from brundage.store.database import Transaction, in_chunks
+from brundage.store.editions import Kind
+from brundage.store.tables.editions import editions, entries
 from brundage.store.tables.outbox import posts
+from brundage.store.tables.picks import picks
+from brundage.store.track_record import PROPOSED, own_likes
 
 
-def withheld_editions(tx: Transaction) -> set[int]:
-    """Those that await approval or were turned down.
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """Enough of a published edition to tell whether its pages are up to date.
 
-    Feeds share a week's buzzwords, and a feed whose channels another has served gets a copy with
-    no posts. Nobody is asked to approve that copy, so it waits with the others.
+    `hits` are the ids of the picks that the curator chose too, if those may be shown.
     """
-    is_withheld = editions.c.awaiting_approval | editions.c.turned_down
-    is_weekly = editions.c.kind == "weekly"
-    weeks = select(editions.c.day).where(is_weekly, is_withheld).correlate(None)
+
+    id: int
+    revision: int
+    first_day: date
+    day: date
+    papers_read: int
+    model: str
+    model_version: int | None
+    made_at: datetime
+    hits: tuple[str, ...] = ()
+
+
+def published_outlines(
+    tx: Transaction, feed: str, kind: Kind, hits_of: str | None = None
+) -> list[Outline]:
+    """Oldest first. `hits_of` names the curator whose choices may be shown."""
+    hits = _hits(tx, feed, hits_of) if hits_of else {}
+    query = (
+        select(
+            *editions.c["id", "revision", "first_day", "day", "papers_read"],
+            *editions.c["model", "model_version", "created_at"],
+        )
+        .filter_by(feed=feed, kind=kind)
+        .where(~_is_withheld(), ~(_is_emptied() if kind == "daily" else _is_copy_of_withheld()))
+        .order_by(editions.c.day)
+    )
+    return [Outline(*(*row, hits.get(row[0], ()))) for row in tx.execute(query).all()]
+
+
+def weeks_without_papers(tx: Transaction, outlines: Iterable[Outline]) -> list[WeeklyEdition]:
+    """Oldest first, and with no examples."""
+    found = []
+    for ids in in_chunks([outline.id for outline in outlines]):
+        query = select(*editions.c["feed", "day", "papers_read", "buzzwords"])
+        for row in tx.execute(query.where(editions.c.id.in_(ids))):
+            found.append(weekly_edition_with(row, {}))
+    return sorted(found, key=lambda edition: edition.day)
+
+
+def _hits(tx: Transaction, feed: str, curator: str) -> dict[int, tuple[str, ...]]:
+    is_liked = exists().where(picks.c.paper_id == entries.c.paper_id, *own_likes(curator))
+    query = (
+        select(entries.c.edition_id, func.aggregate_strings(entries.c.paper_id, " "))
+        .join_from(entries, editions)
+        .where(editions.c.feed == feed, editions.c.model == curator)
+        .where(entries.c.chosen, entries.c.verdict.in_(PROPOSED), is_liked)
+        .group_by(entries.c.edition_id)
+    )
+    return {key: tuple(sorted(ids.split())) for key, ids in tx.execute(query).all()}
+
+
+def _is_withheld() -> ColumnElement[bool]:
+    return editions.c.awaiting_approval | editions.c.turned_down
+
+
+def _is_emptied() -> ColumnElement[bool]:
+    """The operator dropped every pick, which is as good as turning the edition down."""
+    its_entries = exists().where(entries.c.edition_id == editions.c.id)
+    has_picks = its_entries.where(entries.c.chosen)
+    return ~has_picks & its_entries.where(entries.c.verdict == Verdict.DROPPED)
+
+
+def _is_copy_of_withheld() -> ColumnElement[bool]:
+    """A feed whose channels get the week's buzzwords from another feed has a copy with no posts.
+
+    Nobody is asked to approve that copy, so it is withheld as long as the original is.
+    """
+    weeks = select(editions.c.day).where(editions.c.kind == "weekly", _is_withheld())
     has_posts = exists().where(posts.c.edition_id == editions.c.id)
-    is_silent_copy = is_weekly & editions.c.day.in_(weeks) & ~has_posts
-    return set(tx.scalars(select(editions.c.id).where(is_withheld | is_silent_copy)))
+    return editions.c.day.in_(weeks.correlate(None)) & ~has_posts

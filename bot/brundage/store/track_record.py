@@ -12,7 +12,7 @@ from brundage.store.tables.papers import papers
 from brundage.store.tables.picks import picks
 
 # The bot's own choices, before an operator added to them or dropped any.
-_PROPOSED = (Verdict.PASSED, Verdict.ALWAYS, Verdict.FILLED_IN, Verdict.DROPPED)
+PROPOSED = (Verdict.PASSED, Verdict.ALWAYS, Verdict.FILLED_IN, Verdict.DROPPED)
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def proposals(tx: Transaction, feed: str, model: str, since: date) -> list[Propo
         )
         .join_from(editions, entries)
         .where(editions.c.feed == feed, editions.c.model == model, editions.c.day >= since)
-        .where(~editions.c.awaiting_approval, entries.c.verdict.in_(_PROPOSED))
+        .where(~editions.c.awaiting_approval, entries.c.verdict.in_(PROPOSED))
         .group_by(editions.c.id)
         .order_by(editions.c.day)
     )
@@ -45,17 +45,17 @@ def liked_since(tx: Transaction, curator: str, since: date) -> dict[str, tuple[d
     """For each liked paper listed since that day, its own day and the day that it was picked."""
     # As a subquery, so that the work follows the picks and never the far more numerous papers.
     listed = select(papers.c.day).where(papers.c.id == picks.c.paper_id).scalar_subquery()
-    query = select(picks.c.paper_id, listed, picks.c.picked_on).where(*_own_likes(curator))
+    query = select(picks.c.paper_id, listed, picks.c.picked_on).where(*own_likes(curator))
     recent = query.where(picks.c.picked_on.is_(None) | (picks.c.picked_on >= since))
     return {key: (day, on) for key, day, on in tx.execute(recent).all() if day and day >= since}
 
 
 def last_picked(tx: Transaction, curator: str) -> date | None:
-    day: date | None = tx.scalar(select(func.max(picks.c.picked_on)).where(*_own_likes(curator)))
+    day: date | None = tx.scalar(select(func.max(picks.c.picked_on)).where(*own_likes(curator)))
     return day
 
 
-def _own_likes(curator: str) -> list[ColumnElement[bool]]:
+def own_likes(curator: str) -> list[ColumnElement[bool]]:
     """An operator's additions are stored as the curator's picks, but they are not."""
     added = (
         select(entries.c.paper_id)

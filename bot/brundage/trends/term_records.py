@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from brundage.domain import Buzzword, Paper, TermState, WeeklyEdition
@@ -45,7 +45,7 @@ class TermRecord:
     @property
     def last_week(self) -> date:
         """The Monday of the curve's last count."""
-        return weeks_before(self.curve_start, 1 - len(self.curve))
+        return self.curve_start + timedelta(weeks=len(self.curve) - 1)
 
     @property
     def papers(self) -> list[Paper]:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from brundage.config.audience import public_feeds
 from brundage.config.feeds import CONSOLE
 from brundage.config.settings import Settings
 from brundage.service.status.report import Condition, Finding, Report
-from brundage.site.build import public_feeds
 
 _WITHHELD = "This page is public. `brundage status` says what and why."
 

@@ -1,20 +1,21 @@
 {% extends "atom.xml" %}
-{% set home = site.url.rstrip("/") ~ "/" if site.url else root %}
-{% from "parts.html" import invented, titled %}
-{% set source, editions = addresses.BUZZWORDS, weeks %}
+{% from "parts.html" import companions, examples, meaning %}
+{% set source, subtitle = feed.buzzwords, "The terms that are new, climbing or cooling in arXiv’s papers, each week." %}
 {% block entries %}
-{% for week in weeks if week.edition.buzzwords %}
+{% for outline in outlines | reverse if (outline | read_week).buzzwords %}
+{% set week = outline | read_week %}
 <entry>
   <id>{{ (source.folder ~ "/" ~ week.day) | atom_id }}</id>
-  <title type="text">Week of {{ week.day | long_date }}: {{ week.edition.buzzwords[:3] | map(attribute="term") | join(", ") }}</title>
+  <title type="text">Week of {{ week.day | long_date }}: {{ week.buzzwords[:3] | join(", ", "term") }}</title>
   <link rel="alternate" type="text/html" href="{{ home }}{{ source.edition(week.day) }}"/>
-  <published>{{ week.published | atom_time }}</published>
-  <updated>{{ week.published | atom_time }}</updated>
+  <published>{{ outline.made_at | atom_time }}</published>
+  <updated>{{ outline.made_at | atom_time }}</updated>
   <content type="html">{% filter forceescape %}
-    {% for rise in week.edition.buzzwords %}
-    <h2>{{ rise.term }}</h2>
-    <p>{{ rise | rise_figures }}</p>
-    <ul>{% for paper in rise.examples %}<li>{{ titled(paper, paper.url) }}{{ invented(paper) }}</li>{% endfor %}</ul>
+    <p>From {{ phrases.what_was_read(week) }}. {{ phrases.what_usual_means(week) }}</p>
+    {% for buzzword in week.buzzwords %}
+    <h2><a href="{{ home }}{{ source.term(buzzword.term | term_key) }}">{{ buzzword.term }}</a>{% if buzzword.expansion %} ({{ buzzword.expansion }}){% endif %}</h2>
+    <p>{{ phrases.STATE_NAMES[buzzword.state] }}: {{ phrases.figures(buzzword) }}.</p>
+    {{ meaning(buzzword) }}{{ companions(buzzword) }}{{ examples(buzzword.examples) }}
     {% endfor %}
   {% endfilter %}</content>
 </entry>

@@ -1,0 +1,131 @@
+"""Reading what is public from the database."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from functools import lru_cache, partial
+
+from brundage.config.audience import public_feeds
+from brundage.context import Context
+from brundage.domain import DailyEdition, Edition, Verdict, WeeklyEdition
+from brundage.errors import InputError
+from brundage.models.hit_rate import track_record
+from brundage.models.registry import load_card
+from brundage.scoring.shipped import SHIPPED_NAMES
+from brundage.site.addresses import BUZZWORDS, feed_section, own_buzzwords
+from brundage.site.content import Content, Day, Days, Feed, Weeks
+from brundage.site.publicity import curator_of, topic_of
+from brundage.store.editions import get_edition
+from brundage.store.site import Outline, published_outlines, weeks_without_papers
+from brundage.trends.growth import growth
+from brundage.trends.term_records import TermRecord, curves_key, term_records
+
+# Papers that the operator dropped or barred are left out, as that choice is private.
+_NEAR_MISSES = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
+_EDITIONS_KEPT_IN_MEMORY = 300
+_ALL_CATEGORIES = curves_key((), ())
+
+
+def gather(context: Context) -> Content:
+    names = public_feeds(context.settings)
+    with context.db.read() as tx:
+        weekly = {name: published_outlines(tx, name, "weekly") for name in names}
+    feeds: dict[str, Feed] = {}
+    weeks = []
+    for group in _feeds_that_read_alike(context, weekly):
+        buzzwords_of = group[0] if weeks else None
+        feeds |= {name: _feed(context, name, buzzwords_of) for name in group}
+        weeks.append(_weeks(context, feeds[group[0]], [weekly[name] for name in group]))
+    remembered = lru_cache(_EDITIONS_KEPT_IN_MEMORY)
+    return Content(
+        context.settings.site,
+        [_days(context, name, feeds[name]) for name in names],
+        weeks,
+        growth(context),
+        remembered(partial(_read_day, context)),
+        remembered(partial(_read_week, context)),
+    )
+
+
+def _feeds_that_read_alike(context: Context, weekly: dict[str, list[Outline]]) -> list[list[str]]:
+    """The first group has the site's main buzzwords. Feeds with none of their own join it."""
+    by_categories: dict[str, list[str]] = {}
+    with context.db.read() as tx:
+        for name, outlines in weekly.items():
+            for latest in weeks_without_papers(tx, outlines[-1:]):
+                key = curves_key(latest.categories, latest.never_categories)
+                by_categories.setdefault(key, []).append(name)
+    main_key = (
+        _ALL_CATEGORIES if _ALL_CATEGORIES in by_categories else next(iter(by_categories), "")
+    )
+    own = [group for key, group in by_categories.items() if key != main_key]
+    main = [name for name in weekly if not any(name in group for group in own)]
+    return [main, *own] if main else []
+
+
+def _feed(context: Context, name: str, buzzwords_of: str | None) -> Feed:
+    feeds = context.settings.feeds
+    buzzwords = BUZZWORDS
+    if buzzwords_of:
+        buzzwords = own_buzzwords(feed_section(buzzwords_of, feeds[buzzwords_of].title))
+    settings = feeds[name]
+    curator = None if settings.topic else curator_of(settings, settings.model)
+    return Feed(feed_section(name, settings.title), buzzwords, curator, topic_of(name, settings))
+
+
+def _days(context: Context, name: str, feed: Feed) -> Days:
+    model = context.settings.feeds[name].model
+    hits_of = model if feed.curator and feed.curator.shows_hits else None
+    with context.db.read() as tx:
+        outlines = published_outlines(tx, name, "daily", hits_of)
+    if not context.settings.has_own_feeds:
+        # If the config is missing, a private feed named "main" must not pass for the default feed.
+        outlines = [outline for outline in outlines if outline.model in SHIPPED_NAMES]
+    if not feed.curator:
+        return Days(feed, outlines, None, None)
+    card = None
+    with suppress(InputError):  # The model has yet to be trained.
+        card = load_card(context, model)
+    since = _start_of_twelve_months(outlines[-1].day) if outlines else date.max
+    return Days(feed, outlines, track_record(context, name, since), card)
+
+
+def _start_of_twelve_months(last: date) -> date:
+    year, month = divmod(last.year * 12 + last.month - 12, 12)
+    return date(year, month + 1, 1) if year else date.min
+
+
+def _weeks(context: Context, feed: Feed, of_each_feed: Sequence[list[Outline]]) -> Weeks:
+    """Of the feeds' copies of a week, the first feed's stands for all."""
+    by_day = {outline.day: outline for of_feed in reversed(of_each_feed) for outline in of_feed}
+    outlines = [by_day[day] for day in sorted(by_day)]
+    terms: dict[str, TermRecord] = {}
+    with context.db.read() as tx:
+        editions = weeks_without_papers(tx, outlines)
+        # After a change of categories a term can have two records. Its page shows the newer.
+        for term in term_records(tx, editions):
+            terms.setdefault(term.key, term)
+    return Weeks(feed, outlines, editions, list(terms.values()))
+
+
+def _read_day(context: Context, outline: Outline) -> Day:
+    edition = _edition(context, outline)
+    assert isinstance(edition, DailyEdition)
+    # The feed's settings may have changed since. Only a topic is neither trained nor shipped.
+    by_topic = edition.model_version is None and edition.model not in SHIPPED_NAMES
+    curator = None if by_topic else curator_of(context.settings.feeds[edition.feed], edition.model)
+    near_misses = [entry for entry in edition.entries if entry.verdict in _NEAR_MISSES]
+    shown = near_misses[: context.settings.site.near_misses]
+    return Day(outline, curator, edition.chosen, shown)
+
+
+def _read_week(context: Context, outline: Outline) -> WeeklyEdition:
+    edition = _edition(context, outline)
+    assert isinstance(edition, WeeklyEdition)
+    return edition
+
+
+def _edition(context: Context, outline: Outline) -> Edition | None:
+    with context.db.read() as tx:
+        stored = get_edition(tx, outline.id)
+    return stored.edition if stored else None
