@@ -13,6 +13,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, Operational
 from brundage.config.database import SQLITE_PREFIX
 from brundage.errors import ConfigError, StoreError
 from brundage.logs import redact
+from brundage.store.postgres_locks import PostgresLocks
 from brundage.text.cleaning import one_line
 
 if TYPE_CHECKING:
@@ -24,10 +25,6 @@ T = TypeVar("T")
 BUSY_SECONDS = 60
 _CONNECT_SECONDS = 10
 _IDS_PER_QUERY = 2000
-# Without this, Postgres keeps the lock of a worker whose machine is gone for two hours.
-_NOTICE_A_VANISHED_HOST = (
-    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
-)
 
 
 class Database:
@@ -38,6 +35,7 @@ class Database:
         self.file = Path(url.removeprefix(SQLITE_PREFIX)) if is_sqlite else None
         self.engine = _sqlite_engine(self.file) if self.file else _postgres_engine(url)
         self.name = str(self.file or self.engine.url.set(drivername="postgres", query={}))
+        self._postgres_locks = PostgresLocks(self.engine)
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
@@ -72,12 +70,18 @@ class Database:
             finally:
                 file_lock.release()
         else:
-            with self.read() as connection:
-                connection.execution_options(isolation_level="AUTOCOMMIT")
-                connection.detach()  # Closing the session is what frees the lock.
-                connection.exec_driver_sql(_NOTICE_A_VANISHED_HOST)
-                yield bool(connection.scalar(select(func.pg_try_advisory_lock(_lock_key(name)))))
-                connection.execute(select(func.pg_advisory_unlock_all()))
+            with self.explaining_failures():
+                mine = self._postgres_locks.acquire(_lock_key(name))
+            try:
+                yield mine
+            finally:
+                if mine:
+                    self._postgres_locks.release(_lock_key(name))
+
+    def confirm_locks(self) -> None:
+        """Raise if a broken connection has let another worker take this one's locks."""
+        with self.explaining_failures():
+            self._postgres_locks.confirm()
 
     @contextmanager
     def waiting_for(self, name: str, sleep: Callable[[float], None]) -> Iterator[None]:
@@ -96,7 +100,11 @@ class Database:
         except DBAPIError as error:
             # A broken constraint or bad SQL is a bug; a bare DatabaseError is a damaged file.
             denied = getattr(error.orig, "sqlstate", None) in ("42501", "25006")
-            if not (denied or type(error) in (OperationalError, DatabaseError)):
+            if not (
+                denied
+                or error.connection_invalidated
+                or type(error) in (OperationalError, DatabaseError)
+            ):
                 raise
             cause = redact(one_line(str(error.orig)))
             raise StoreError(f"Cannot use the database {self.name}: {cause}") from None
@@ -169,4 +177,10 @@ def _postgres_engine(url: str) -> Engine:
             "with any @ in the password written %40."
         )
     query = {"connect_timeout": str(_CONNECT_SECONDS), **parsed.query}
-    return create_engine(parsed.set(query=query), pool_pre_ping=True, hide_parameters=True)
+    return create_engine(
+        parsed.set(query=query),
+        # A prepared statement belongs to a connection, which a pooler shares among its clients.
+        connect_args={"prepare_threshold": None},
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )
