@@ -58,7 +58,8 @@ def test_catch_up_after_a_rollback_leaves_out_what_was_posted(bot, mastodon):
     bot.clock.advance(days=1)
     papers = papers_of()[:2] + papers_of(NEXT_DAY, 1)
     post(reinstalled(bot), daily_edition(papers, NEXT_DAY, first_day=DAY))
-    assert [starts(thread) for thread in mastodon.threads()] == [WHOLE, WHOLE, ["arXiv", "3/3"]]
+    assert [starts(thread) for thread in mastodon.threads()] == [WHOLE, WHOLE, ["arXiv", "1/1"]]
+    assert ": 1 of 500" in mastodon.texts[-2]
 
 
 def test_backup_taken_in_mid_thread_repeats_nothing(bot, network):

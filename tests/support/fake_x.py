@@ -37,6 +37,8 @@ class FakeX(FakeNetwork):
         self.has_credit = True
         self.refuses_duplicates = True
         self.refuses_replies = False
+        self.at_spend_cap = False
+        self.says_post = False  # X is renaming "tweet" to "post" in its fields.
         self._media, self._ids = {}, count(1_900_000_000_000_000_001)
 
     @property
@@ -57,6 +59,11 @@ class FakeX(FakeNetwork):
             return problem(401, "Unauthorized", f"Unauthorized: {dict(self.SECRETS)}")
         if not self.has_credit:
             return problem(402, "CreditsDepleted", "Your account does not have any credits.")
+        if self.at_spend_cap:
+            detail = "Your enrolled account [42] has reached its billing cycle spend cap."
+            return problem(403, "SpendCapReached", detail)
+        if self.says_post and "tweet.fields" in request.query:
+            return problem(400, "Invalid Request", "The query parameter [tweet.fields] is unknown")
         return None
 
     def rate_limited(self):
@@ -65,7 +72,7 @@ class FakeX(FakeNetwork):
 
     def me(self, request):
         self.billed += 0.01
-        metrics = {"tweet_count": len(self.posts)}
+        metrics = {"post_count" if self.says_post else "tweet_count": len(self.posts)}
         return json_reply({"data": {"id": "42", "username": "bot", "public_metrics": metrics}})
 
     def create_tweet(self, request):
@@ -121,7 +128,9 @@ class FakeX(FakeNetwork):
             text = text.replace(link, links[-1]["url"])
         shown = {"id": post.id, "text": text, "created_at": f"{post.at:%Y-%m-%dT%H:%M:%S}.000Z"}
         if post.parent_id:
-            shown["referenced_tweets"] = [{"type": "replied_to", "id": post.parent_id}]
+            shown["referenced_posts" if self.says_post else "referenced_tweets"] = [
+                {"type": "replied_to", "id": post.parent_id}
+            ]
         return shown | ({"entities": {"urls": links}} if links else {})
 
     def _is_signed(self, request):

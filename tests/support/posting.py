@@ -4,12 +4,20 @@ from tests.support.bot import Bot
 from tests.support.fake_bluesky import FakeBluesky
 from tests.support.fake_mastodon import FakeMastodon
 from tests.support.fake_x import FakeX
+from tests.support.mail import Mailboxes
 
 FAKES = {"x": FakeX, "mastodon": FakeMastodon, "bluesky": FakeBluesky}
 
 
 def connect(bot, **channels):
     bot.configure(channels=channels, feeds={"main": {"channels": list(channels)}})
+
+
+def reconfigure(bot, feeds, **channels):
+    """Replace all feeds and channels. `feeds` gives the settings of each."""
+    bot.config.pop("feeds", None)
+    bot.config.pop("channels", None)
+    bot.configure(channels=channels, feeds=feeds)
 
 
 def send(bot, expect=0):
@@ -62,6 +70,12 @@ def mastodon(bot):
 @pytest.fixture
 def bluesky(bot):
     yield from _connected(bot, "bluesky")
+
+
+@pytest.fixture
+def mailboxes():
+    with Mailboxes() as server:
+        yield server
 
 
 def _connected(bot, kind):

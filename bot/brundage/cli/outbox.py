@@ -52,7 +52,8 @@ def list_(
 ) -> None:
     """List the posts that have not gone out, and why."""
     from brundage.cli.output.outbox import as_fields, as_lines
-    from brundage.posting.outbox import UNSENT, channel_notes, list_posts
+    from brundage.posting.outbox import channel_notes, list_posts
+    from brundage.store.outbox import UNSENT
 
     with invocation(ctx).open() as context:
         listed = list_posts(context, None if everything else UNSENT, channel, limit)

@@ -1,6 +1,7 @@
 """The `[channels.NAME]` sections."""
 
 import re
+from abc import abstractmethod
 from email.utils import parseaddr
 from typing import Annotated, ClassVar, Literal, Self
 from urllib.parse import urlsplit
@@ -42,6 +43,14 @@ class _Channel(Section):
 
     templates: Templates = Field(default_factory=Templates)
 
+    @abstractmethod
+    def addresses(self) -> list[str]:
+        """Where its posts arrive, spelled alike whatever else in the config changes."""
+
+
+def _server(url: str) -> str:
+    return urlsplit(url).netloc.lower().removesuffix(":443")
+
 
 class ConsoleSettings(_Channel):
     """Prints the thread."""
@@ -49,6 +58,9 @@ class ConsoleSettings(_Channel):
     is_public: ClassVar[bool] = False
 
     kind: Literal["console"] = Field("console", description="The kind of channel.")
+
+    def addresses(self) -> list[str]:
+        return []
 
 
 class MastodonSettings(_Channel):
@@ -67,6 +79,9 @@ class MastodonSettings(_Channel):
     def _templates_fit(self) -> Self:
         self.templates.check_room(lengths.mastodon_length, lengths.MASTODON_USUAL_LIMIT)
         return self
+
+    def addresses(self) -> list[str]:
+        return [f"mastodon {_server(self.url)} {self.access_token.get_secret_value()}"]
 
 
 class XSettings(_Channel):
@@ -102,6 +117,13 @@ class XSettings(_Channel):
         self.templates.check_room(lengths.x_length, lengths.X_LIMIT)
         return self
 
+    def addresses(self) -> list[str]:
+        # An OAuth 1.0a token starts with its user's id.
+        token = self.access_token.get_secret_value()
+        user_id = token.partition("-")[0]
+        server = _server(self.url).replace("twitter.com", "x.com")
+        return [f"x {server} {user_id if user_id.isdecimal() else token}"]
+
 
 class BlueskySettings(_Channel):
     """An account on Bluesky."""
@@ -119,6 +141,9 @@ class BlueskySettings(_Channel):
     def _templates_fit(self) -> Self:
         self.templates.check_room(lengths.count_graphemes, lengths.BLUESKY_LIMIT)
         return self
+
+    def addresses(self) -> list[str]:
+        return [f"bluesky {_server(self.url)} {self.handle.lower()}"]
 
 
 class EmailSettings(_Channel):
@@ -162,6 +187,9 @@ class EmailSettings(_Channel):
         if self.username and not self.username.isascii():
             raise ValueError("username must be ASCII")
         return self
+
+    def addresses(self) -> list[str]:
+        return [parseaddr(recipient)[1].lower() for recipient in self.recipients]
 
 
 ChannelSettings = Annotated[

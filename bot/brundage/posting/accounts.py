@@ -14,8 +14,11 @@ from brundage.config.channels import (
 from brundage.config.settings import Settings
 from brundage.context import Context
 from brundage.posting.channels.base import Channel, Paused
-from brundage.store.channels import book, load_login, save_login, spenders, spent
+from brundage.posting.identity import fingerprint
+from brundage.posting.renames import configured_accounts
+from brundage.store.channels import book, load_login, month_of, save_login, spenders, spent
 from brundage.store.database import Transaction, lock_until_commit
+from brundage.store.state import recall, remember
 
 
 def open_channel(context: Context, name: str) -> Channel:
@@ -33,6 +36,9 @@ class _Resources:
 
     def logins(self, account: str, secret: SecretStr) -> "StoredLogins":
         return StoredLogins.of(self._context, self._channel, account, secret)
+
+    def notes(self, address: str) -> "StoredNotes":
+        return StoredNotes(self._context, f"outbox.notes.{fingerprint(address)}")
 
     def budget(self, monthly_cap: float) -> "MonthlyBudget":
         return MonthlyBudget(self._context, self._channel, monthly_cap)
@@ -53,11 +59,25 @@ class StoredLogins:
 
     def load(self) -> dict[str, Any]:
         with self.context.db.read() as tx:
-            return load_login(tx, self.channel, self.fingerprint)
+            return load_login(tx, self.fingerprint)
 
-    def save(self, login: dict[str, Any]) -> None:
+    def save(self, value: dict[str, Any]) -> None:
         with self.context.db.write() as tx:
-            save_login(tx, self.channel, self.fingerprint, login)
+            save_login(tx, self.channel, self.fingerprint, value)
+
+
+@dataclass(frozen=True)
+class StoredNotes:
+    context: Context
+    key: str
+
+    def load(self) -> dict[str, Any]:
+        with self.context.db.read() as tx:
+            return recall(tx, self.key) or {}
+
+    def save(self, value: dict[str, Any]) -> None:
+        with self.context.db.write() as tx:
+            remember(tx, self.key, value)
 
 
 class MonthlyBudget:
@@ -70,23 +90,26 @@ class MonthlyBudget:
         self.context, self.channel, self.cap = context, channel, cap
         self._charged_at = context.clock.now()
         apps = x_apps(context.settings)
-        self._of_other_apps = {name for name, app in apps.items() if app != apps[channel]}
+        with context.db.read() as tx:
+            accounts = configured_accounts(tx, context.settings)
+        self._key = accounts[channel].key
+        self._of_other_apps = {accounts[name].key for name in apps if apps[name] != apps[channel]}
 
     def spent(self) -> float:
         with self.context.db.read() as tx:
-            return self._spent(tx, _month(self.context.clock.now()))
+            return self._spent(tx, month_of(self.context.clock.now()))
 
     def charge(self, dollars: float) -> None:
         self._charged_at = self.context.clock.now()
         with self.context.db.write() as tx:
             lock_until_commit(tx, "spending")
-            so_far = self._spent(tx, _month(self._charged_at))
+            so_far = self._spent(tx, month_of(self._charged_at))
             if dollars and round(so_far + dollars, 6) > self.cap:
                 raise Paused(
                     f"the monthly spending cap of ${self.cap:.2f} is reached (${so_far:.2f} "
                     f"spent); raise channels.{self.channel}.monthly_cap, or wait for next month"
                 )
-            book(tx, self.channel, _month(self._charged_at), dollars)
+            book(tx, self._key, month_of(self._charged_at), dollars)
 
     def refund(self, dollars: float) -> None:
         if dollars > 0:
@@ -94,14 +117,10 @@ class MonthlyBudget:
 
     def record(self, dollars: float, at: datetime) -> None:
         with self.context.db.write() as tx:
-            book(tx, self.channel, _month(at), dollars)
+            book(tx, self._key, month_of(at), dollars)
 
     def _spent(self, tx: Transaction, month: str) -> float:
         return sum(spent(tx, name, month) for name in spenders(tx, month) - self._of_other_apps)
-
-
-def _month(moment: datetime) -> str:
-    return f"{moment:%Y-%m}"
 
 
 def x_apps(settings: Settings) -> dict[str, tuple[str, SecretStr]]:

@@ -5,12 +5,13 @@ worker that has died, and its outcome is unknown.
 """
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from brundage.context import Context
-from brundage.domain import Image
+from brundage.domain import DailyEdition, Image
 from brundage.errors import Interrupted
 from brundage.posting.channels.base import (
     Channel,
@@ -29,7 +30,9 @@ from brundage.posting.format import Format
 from brundage.posting.messages import Message
 from brundage.posting.private_links import links_for
 from brundage.posting.read_back import CannotTell, ReadBack
+from brundage.posting.renames import present_name
 from brundage.posting.report import DeliveryProblem, DeliveryReport
+from brundage.store.accounts import Account
 from brundage.store.editions import StoredEdition, get_edition
 from brundage.store.outbox import (
     OPEN,
@@ -64,9 +67,12 @@ class _Thread:
 
 
 class Courier:
-    def __init__(self, context: Context, name: str, channel: Channel, report: DeliveryReport):
-        self.context, self.name, self.channel, self.report = context, name, channel, report
-        self.read_back = ReadBack(context, name, channel)
+    def __init__(
+        self, context: Context, account: Account, channel: Channel, report: DeliveryReport
+    ):
+        self.context, self.channel, self.report = context, channel, report
+        self.name, self.key = account.name, account.key
+        self.read_back = ReadBack(context, account.key, channel)
 
     @cached_property
     def form(self) -> Format:
@@ -76,10 +82,10 @@ class Courier:
         """Goes on until the thread is done or a post is held. A `ChannelError` ends the pass."""
         self._stop_if_asked()
         thread = self._load(edition_id)
-        if not all(post.checked for post in thread.open_posts) and not self._skip_what_is_out(
-            thread
-        ):
-            return
+        if not all(post.checked for post in thread.open_posts):
+            if not self._skip_what_is_out(thread):
+                return
+            thread.messages = self._compose(thread.stored, thread.posts)
         while waiting := thread.open_posts:
             self._stop_if_asked()
             if not self._advance(thread, waiting[0]):
@@ -88,13 +94,27 @@ class Courier:
     def _load(self, edition_id: int) -> _Thread:
         with self.context.db.read() as tx:
             stored, image = get_edition(tx, edition_id), get_image(tx, edition_id)
-            posts = find_posts(tx, edition_id=edition_id, channel=self.name)
-        assert stored, "a foreign key keeps every post's edition"
-        # Composed afresh, for the server's own limit and for wording that was mended meanwhile.
-        messages = compose(stored.edition, self.context.settings, self.name, self.form)
+            posts = find_posts(tx, edition_id=edition_id, channel=self.key)
+            assert stored, "a foreign key keeps every post's edition"
+            feed = present_name(tx, self.context.settings, stored.edition.feed, edition_id)
+        stored = replace(stored, edition=replace(stored.edition, feed=feed))
+        return _Thread(stored, image, posts, self._compose(stored, posts))
+
+    def _compose(self, stored: StoredEdition, posts: list[Post]) -> list[Message]:
+        """Afresh, for the server's own limit and for wording that was mended meanwhile."""
+        edition, settings = stored.edition, self.context.settings
+        messages = compose(edition, settings, self.name, self.form)
         if len(messages) != len(posts):
             raise Paused("its kind changed while posts were waiting; drop them from the outbox")
-        return _Thread(stored, image, posts, messages)
+        kept = [post.position for post in posts if post.shows != []]
+        if isinstance(edition, DailyEdition) and len(kept) < len(posts):
+            # The rest are numbered without the papers that the account had from another thread.
+            papers = [messages[position].paper for position in kept]
+            entries = tuple(entry for entry in edition.chosen if entry.paper in papers)
+            shorter = compose(replace(edition, entries=entries), settings, self.name, self.form)
+            for position, message in zip(kept, shorter, strict=False):
+                messages[position] = message
+        return messages
 
     def _skip_what_is_out(self, thread: _Thread) -> bool:
         """Search the account for posts of this thread that the database does not know."""
@@ -105,6 +125,7 @@ class Courier:
             self._hold(thread, thread.open_posts[0], str(error))
             return False
         waiting = len(thread.open_posts)
+        is_new_thread = not (found.out or 0 in found.covered or thread.posts[0].key)
         with self.context.db.write() as tx:
             for post in thread.open_posts:
                 values: dict[str, Any] = {}
@@ -112,6 +133,8 @@ class Courier:
                     values = {"state": State.SENT, "remote_id": found.out[post.position]}
                 elif post.position in found.covered:
                     values = {"state": State.SKIPPED}
+                    if is_new_thread and thread.messages[post.position].paper:
+                        values["shows"] = []
                 if values:
                     values["detail"] = "the account already had it"
                 thread.posts[post.position] = change(tx, post, checked=True, **values)
@@ -157,6 +180,7 @@ class Courier:
 
     def _claim(self, thread: _Thread, post: Post) -> Post:
         """Commit the lease, and all that a look-up will need, before anything is sent."""
+        self.context.db.confirm_locks()
         with self.context.db.write() as tx:
             thread.posts[post.position] = change(
                 tx,
@@ -164,7 +188,7 @@ class Courier:
                 state=State.SENDING,
                 text=thread.messages[post.position].text,
                 key=post.key or self.channel.new_key(self.context.clock.now()),
-                follows_id=post.follows_id if post.key else newest_remote_id(tx, self.name),
+                follows_id=post.follows_id if post.key else newest_remote_id(tx, self.key),
             )
         return thread.posts[post.position]
 
@@ -178,7 +202,13 @@ class Courier:
             parent_id=above[-1].remote_id if above else None,
             root_id=above[0].remote_id if above else None,
             private_links=links_for(self.context, thread.stored.edition, self.name),
+            reached=frozenset(post.reached or ()),
+            note_reached=partial(self._note_reached, thread, post.position),
         )
+
+    def _note_reached(self, thread: _Thread, position: int, addresses: Iterable[str]) -> None:
+        post = thread.posts[position]
+        self._update(thread, post, reached=sorted({*(post.reached or ()), *addresses}))
 
     def _look_up_unknown(
         self, thread: _Thread, post: Post, error: OutcomeUnknown, first_attempt: bool
@@ -231,7 +261,7 @@ class Courier:
 
     def _update(self, thread: _Thread, post: Post, **values: Any) -> Post:
         with self.context.db.write() as tx:
-            thread.posts[post.position] = change(tx, post, **values)
+            thread.posts[post.position] = change(tx, thread.posts[post.position], **values)
         return thread.posts[post.position]
 
     def _stop_if_asked(self) -> None:

@@ -14,10 +14,13 @@ from brundage.posting.channels.base import (
     ChannelError,
     Paused,
     RateLimited,
-    RepliesRefused,
+    ThreadWaits,
 )
 from brundage.posting.courier import Courier
-from brundage.posting.report import DeliveryProblem, DeliveryReport
+from brundage.posting.renames import all_accounts, hand_over, heirs_of, register_accounts
+from brundage.posting.report import DeliveryProblem, DeliveryReport, stranded
+from brundage.posting.wrong_clock import undo_future_times
+from brundage.store.accounts import Account, stored_accounts
 from brundage.store.channels import channel_state, save_channel_state
 from brundage.store.outbox import (
     OPEN,
@@ -39,17 +42,13 @@ _POLL_SECONDS = 0.2
 _HEAD_START_SECONDS = 3
 
 
-def channel_lock(channel: str) -> str:
-    return f"channel:{channel}"
+def channel_lock(key: str) -> str:
+    return f"channel:{key}"
 
 
 def deliver(context: Context) -> DeliveryReport:
     """Never waits out a failure or a rate limit: what is left stays for the next pass."""
-    with context.db.read() as tx:
-        names = channels_with_work(tx)
-    if names:
-        context.before_sending()
-    passes = [_Pass(context, name) for name in names]
+    passes = [_Pass(context, *each) for each in _accounts_with_work(context)]
     last = [each for each in passes if each.must_go_last()]
     first = [each for each in passes if each not in last]
     for each in first:
@@ -68,6 +67,24 @@ def deliver(context: Context) -> DeliveryReport:
     )
 
 
+def _accounts_with_work(context: Context) -> list[tuple[Account, bool]]:
+    """Each with whether it is configured, after allowing for a changed config or clock."""
+    settings = context.settings
+    with context.db.write() as tx:
+        configured = {account.key for account in register_accounts(tx, settings).values()}
+        undo_future_times(context, tx)
+        removed = [each for each in stored_accounts(tx).values() if each.key not in configured]
+        replaced = [account for account in removed if heirs_of(tx, settings, account)]
+    for account in replaced:
+        with context.db.exclusive(channel_lock(account.key)) as ours:
+            if ours:
+                with suppress(PostChanged), context.db.write() as tx:
+                    hand_over(tx, settings, account)
+    with context.db.read() as tx:
+        accounts = all_accounts(tx, settings)
+        return [(accounts[key], key in configured) for key in channels_with_work(tx)]
+
+
 def _wait_for(passes: list["_Pass"], stopping: threading.Event) -> None:
     for each in passes:
         while each.is_alive() and not stopping.is_set():
@@ -84,14 +101,14 @@ def _join(passes: list["_Pass"], seconds: float) -> None:
 class _Pass(threading.Thread):
     """One channel's part. A daemon, so that a server that hangs cannot keep the process alive."""
 
-    def __init__(self, context: Context, name: str) -> None:
-        super().__init__(name=f"deliver-{name}", daemon=True)
-        self.context, self.channel_name = context, name
+    def __init__(self, context: Context, account: Account, configured: bool) -> None:
+        super().__init__(name=f"deliver-{account.name}", daemon=True)
+        self.context, self.account = context, account
+        self.channel_name, self.key = account.name, account.key
         self.report = DeliveryReport()
         self.crash: BaseException | None = None
         # Opened before any pass starts: two threads that import one library can deadlock.
-        configured = name in context.settings.all_channels
-        self.channel = open_channel(context, name) if configured else None
+        self.channel = open_channel(context, account.name) if configured else None
 
     def must_go_last(self) -> bool:
         """A new database may replace a lost one, and a mailbox cannot say what it has had.
@@ -101,11 +118,11 @@ class _Pass(threading.Thread):
         if not self.channel or self.channel.keeps_history:
             return False
         with self.context.db.read() as tx:
-            return newest_remote_id(tx, self.channel_name) is None
+            return newest_remote_id(tx, self.key) is None
 
     def run(self) -> None:
         try:
-            with self.context.db.exclusive(channel_lock(self.channel_name)) as ours:
+            with self.context.db.exclusive(channel_lock(self.key)) as ours:
                 if ours:
                     self._work()
                 else:
@@ -124,26 +141,27 @@ class _Pass(threading.Thread):
         if self.channel:
             with closing(self.channel):
                 self._send_all(self.channel)
-        else:
-            log.warning("Posts wait for %s, which is no longer configured.", self.channel_name)
+        elif waiting := self._open_posts():
+            self._report(stranded(self.channel_name, len(waiting)))
         if left := self._expire(*OPEN):
             self._report_held(left)
 
     def _send_all(self, channel: Channel) -> None:
         now = self.context.clock.now()
         with self.context.db.read() as tx:
-            before = channel_state(tx, self.channel_name)
-        if before.waiting_until and before.waiting_until > now:
+            before = channel_state(tx, self.key)
+        if before.is_waiting(now):
             self._report(f"{before.trouble}. Its posts go out after that.")
             return
-        courier = Courier(self.context, self.channel_name, channel, self.report)
+        courier = Courier(self.context, self.account, channel, self.report)
         error = self._threads(courier)
         with self.context.db.write() as tx:
             state = replace(
-                channel_state(tx, self.channel_name),
+                channel_state(tx, self.key),
                 paused=isinstance(error, Paused),
                 trouble=str(error or ""),
                 waiting_until=error.until if isinstance(error, RateLimited) else None,
+                waiting_since=now if isinstance(error, RateLimited) else None,
             )
             if state != before:
                 save_channel_state(tx, state)
@@ -160,7 +178,7 @@ class _Pass(threading.Thread):
                 courier.send_thread(min(waiting))
             except PostChanged:
                 continue  # The operator stepped in: read the thread again.
-            except RepliesRefused as error:
+            except ThreadWaits as error:
                 trouble = error
             except ChannelError as error:
                 return error
@@ -169,7 +187,7 @@ class _Pass(threading.Thread):
 
     def _open_posts(self) -> list[Post]:
         with self.context.db.read() as tx:
-            return find_posts(tx, channel=self.channel_name, states=OPEN)
+            return find_posts(tx, channel=self.key, states=OPEN)
 
     def _expire(self, *states: State) -> list[Post]:
         """Returns the open posts that remain."""
@@ -181,7 +199,7 @@ class _Pass(threading.Thread):
         for post in stale:
             detail = f"not sent within {hours:g} hours" + (post.detail and f"; {post.detail}")
             with suppress(PostChanged), self.context.db.write() as tx:
-                change(tx, post, state=State.EXPIRED, detail=detail)
+                change(tx, post, state=State.EXPIRED, detail=detail, expired_at=now)
         if stale:
             self._report(
                 f"{counted(len(stale), 'post')} expired after {hours:g} hours in the outbox. "
@@ -194,7 +212,7 @@ class _Pass(threading.Thread):
             if post.state is State.HELD:
                 which = str(post.id)
                 if not post.checked:
-                    which = f"--edition {post.edition_id} --channel {post.channel}"
+                    which = f"--edition {post.edition_id} --channel {self.channel_name}"
                 self._report(
                     f"post {post.id} is held: {post.detail}. If it did not go out, "
                     f"run `brundage outbox retry {post.id}`; if it did, "

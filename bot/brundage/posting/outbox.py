@@ -9,17 +9,17 @@ from typing import Any
 from brundage.context import Context
 from brundage.errors import BrundageError, InputError
 from brundage.posting.deliver import channel_lock
+from brundage.posting.renames import all_accounts, configured_accounts
 from brundage.store.channels import channel_state, save_channel_state
 from brundage.store.database import Transaction
 from brundage.store.editions import is_turned_down
 from brundage.store.outbox import OPEN, Post, PostChanged, State, change, edition_labels, find_posts
 
-UNSENT = (State.REVIEW, *OPEN, State.REJECTED, State.EXPIRED)
-
 
 @dataclass(frozen=True)
 class Listed:
     post: Post
+    channel: str
     feed: str
     kind: str
     day: date
@@ -39,19 +39,25 @@ def list_posts(
     context: Context, states: Collection[State] | None, channel: str | None, limit: int
 ) -> list[Listed]:
     with context.db.read() as tx:
-        _check_names(context, tx, channel)
-        posts = find_posts(tx, channel=channel, states=states, limit=limit)
+        names = _names(context, tx)
+        posts = find_posts(
+            tx, channel=_keys_named(context, tx, channel), states=states, limit=limit
+        )
         labels = edition_labels(tx, {post.edition_id for post in posts})
-    return [Listed(post, *labels[post.edition_id]) for post in posts]
+    return [
+        Listed(post, names.get(post.channel, post.channel), *labels[post.edition_id])
+        for post in posts
+    ]
 
 
 def channel_notes(context: Context) -> list[str]:
     """Why channels are not sending."""
     with context.db.read() as tx:
-        states = [channel_state(tx, name) for name in context.settings.all_channels]
+        accounts = configured_accounts(tx, context.settings)
+        states = {name: channel_state(tx, account.key) for name, account in accounts.items()}
     return [
-        f"Channel {state.name}{' is paused' if state.paused else ''}: {state.trouble}."
-        for state in states
+        f"Channel {name}{' is paused' if state.paused else ''}: {state.trouble}."
+        for name, state in states.items()
         if state.trouble
     ]
 
@@ -82,9 +88,9 @@ def drop(context: Context, choice: Choice) -> int:
     with _editing(context, choice, usual, (), "dropped") as (tx, posts):
         for post in posts:
             change(tx, post, state=State.DROPPED, detail="dropped by the operator")
-        for name in {post.channel for post in posts}:
-            if not find_posts(tx, channel=name, states=OPEN, limit=1):
-                save_channel_state(tx, replace(channel_state(tx, name), paused=False, trouble=""))
+        for key in {post.channel for post in posts}:
+            if not find_posts(tx, channel=key, states=OPEN, limit=1):
+                save_channel_state(tx, replace(channel_state(tx, key), paused=False, trouble=""))
     return len(posts)
 
 
@@ -118,9 +124,9 @@ def _editing(
                 raise InputError(f"Post {post.id} cannot be {done}: its edition was not approved.")
             if post.state not in (*usual, *named_only):
                 raise InputError(f"Post {post.id} was {post.state}, so it cannot be {done}.")
-        for name in {post.channel for post in posts if post.state is State.SENDING}:
-            if not locks.enter_context(context.db.exclusive(channel_lock(name))):
-                raise BrundageError(f"A worker is posting to {name} now. Try again in a moment.")
+        for post in {post.channel: post for post in posts if post.state is State.SENDING}.values():
+            if not locks.enter_context(context.db.exclusive(channel_lock(post.channel))):
+                raise BrundageError(f"A worker is sending post {post.id}. Try again in a moment.")
         try:
             with context.db.write() as tx:
                 yield tx, posts
@@ -137,12 +143,15 @@ def _chosen(context: Context, choice: Choice, usual: Collection[State]) -> list[
             "or --all."
         )
     with context.db.read() as tx:
-        _check_names(context, tx, choice.channel, choice.edition_id)
+        if (edition_id := choice.edition_id) and not edition_labels(tx, [edition_id]):
+            raise InputError(
+                f"There is no edition {edition_id}. `brundage outbox list` shows them."
+            )
         posts = find_posts(
             tx,
             ids=choice.ids or None,
             edition_id=choice.edition_id,
-            channel=choice.channel,
+            channel=_keys_named(context, tx, choice.channel),
             states=None if choice.ids else usual,
         )
     if missing := set(choice.ids) - {post.id for post in posts}:
@@ -150,12 +159,14 @@ def _chosen(context: Context, choice: Choice, usual: Collection[State]) -> list[
     return posts
 
 
-def _check_names(
-    context: Context, tx: Transaction, channel: str | None, edition_id: int | None = None
-) -> None:
+def _names(context: Context, tx: Transaction) -> dict[str, str]:
+    return {key: account.name for key, account in all_accounts(tx, context.settings).items()}
+
+
+def _keys_named(context: Context, tx: Transaction, channel: str | None) -> list[str] | None:
     """A mistyped name is an error, and not an empty outbox."""
-    is_configured = channel is None or channel in context.settings.all_channels
-    if not (is_configured or find_posts(tx, channel=channel, limit=1)):
-        raise InputError(f"No channel is named {channel}.")
-    if edition_id and not edition_labels(tx, [edition_id]):
-        raise InputError(f"There is no edition {edition_id}. `brundage outbox list` shows them.")
+    if channel is None:
+        return None
+    if keys := [key for key, name in _names(context, tx).items() if name == channel]:
+        return keys
+    raise InputError(f"No channel is named {channel}.")

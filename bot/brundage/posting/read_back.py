@@ -1,7 +1,7 @@
 """Asking an account what it already has."""
 
 from dataclasses import replace
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
 
 from brundage.context import Context
@@ -16,7 +16,7 @@ from brundage.posting.channels.base import (
 )
 from brundage.posting.messages import Message
 from brundage.posting.recognise import Recognised, Seen, find_sent, recognise
-from brundage.store.channels import channel_state, restored_at, save_channel_state
+from brundage.store.channels import ChannelState, channel_state, restored_at, save_channel_state
 from brundage.store.editions import StoredEdition
 from brundage.store.outbox import known_remote_ids, newest_remote_id, was_found_out
 
@@ -32,14 +32,15 @@ class CannotTell(Exception):
 
 
 class ReadBack:
-    def __init__(self, context: Context, name: str, channel: Channel) -> None:
-        self.context, self.name, self.channel = context, name, channel
+    def __init__(self, context: Context, key: str, channel: Channel) -> None:
+        self.context, self.key, self.channel = context, key, channel
+        self._searched: tuple[datetime, list[Seen]] | None = None
 
     def post(self, stored: StoredEdition, post: Outgoing, follows_id: str | None) -> str | None:
         """The id of a post whose outcome was unknown, if it did go out."""
         if self.channel.finds_by_key:
             return self.channel.find(post.key)
-        seen = self._unrecorded_posts(stored.created_at, follows_id)
+        seen = self._unrecorded(self._history(_earliest(stored), follows_id))
         found = find_sent(post.message, post.parent_id, seen)
         return found.id if found else None
 
@@ -54,12 +55,12 @@ class ReadBack:
         """
         now, earliest = self.context.clock.now(), _earliest(stored)
         with self.context.db.read() as tx:
-            state, restored = channel_state(tx, self.name), restored_at(tx)
-            newest = newest_remote_id(tx, self.name)
+            state, restored = channel_state(tx, self.key), restored_at(tx)
+            newest = newest_remote_id(tx, self.key)
         after_restore = restored is not None and earliest <= restored
-        in_doubt = after_restore or state.known_since is None or earliest < state.known_since
+        in_doubt = _is_in_doubt(earliest, state, restored)
         try:
-            seen = self._unrecorded_posts(earliest, None if in_doubt else newest)
+            seen = self.unrecorded_since(earliest)
         except (RateLimited, Paused):
             raise
         except ChannelError as error:
@@ -68,7 +69,7 @@ class ReadBack:
             if in_doubt:
                 self._require_no_doubt(stored, error, is_first=newest is None)
             return Recognised(known, set())
-        found = recognise(messages, known, seen)
+        found = recognise(messages, known, seen, after_restore)
         was_behind = found.out != known or bool(found.covered - known.keys())
         if was_behind or after_restore:
             booked_until = state.known_since or earliest
@@ -94,13 +95,26 @@ class ReadBack:
         if may_be_out:
             raise CannotTell(f"it may have gone out from an earlier database, and {error}")
 
-    def _unrecorded_posts(self, since: datetime, after_id: str | None) -> list[Seen]:
+    def unrecorded_since(self, earliest: datetime) -> list[Seen]:
         """The account's posts that the outbox has no record of, oldest first."""
-        seen = list(islice(self.channel.history(since - _MARGIN, after_id), MOST_POSTS_READ))
+        with self.context.db.read() as tx:
+            in_doubt = _is_in_doubt(earliest, channel_state(tx, self.key), restored_at(tx))
+            newest = newest_remote_id(tx, self.key)
+        if not in_doubt:
+            return self._unrecorded(self._history(earliest, newest))
+        # One search serves all the threads of a pass, since X charges for each post read.
+        if not self._searched or earliest < self._searched[0]:
+            self._searched = earliest, self._history(earliest, None)
+        return self._unrecorded(self._searched[1])
+
+    def _history(self, since: datetime, after_id: str | None) -> list[Seen]:
+        return list(islice(self.channel.history(since - _MARGIN, after_id), MOST_POSTS_READ))
+
+    def _unrecorded(self, seen: list[Seen]) -> list[Seen]:
         if not seen:
             return []
         with self.context.db.read() as tx:
-            known = known_remote_ids(tx, self.name, [post.id for post in seen])
+            known = known_remote_ids(tx, self.key, [post.id for post in seen])
         return [post for post in reversed(seen) if post.id not in known]
 
 
@@ -110,5 +124,16 @@ def _earliest(stored: StoredEdition) -> datetime:
     day = (
         edition.day + _MONDAY_TO_FRIDAY if isinstance(edition, WeeklyEdition) else edition.first_day
     )
-    # A day's listing is announced at 20:00 Eastern the evening before: midnight UTC, or later.
-    return min(datetime.combine(day, time(), UTC), stored.created_at)
+    return min(first_posted_at(day), stored.created_at)
+
+
+def first_posted_at(day: date) -> datetime:
+    """A day's listing is announced at 20:00 Eastern the evening before: midnight UTC, or later."""
+    return datetime.combine(day, time(), UTC)
+
+
+def _is_in_doubt(earliest: datetime, state: ChannelState, restored: datetime | None) -> bool:
+    """Whether posts from this time on may be missing from the database."""
+    if restored is not None and earliest <= restored:
+        return True
+    return state.known_since is None or earliest < state.known_since

@@ -38,11 +38,12 @@ def find_sent(message: Message, parent_id: str | None, seen: Sequence[Seen]) -> 
 
 
 def recognise(
-    messages: Sequence[Message], known: dict[int, str], seen: Sequence[Seen]
+    messages: Sequence[Message], known: dict[int, str], seen: Sequence[Seen], after_restore: bool
 ) -> Recognised:
     """What an account already has of a thread, of which the database knows only `known`.
 
-    `seen` is oldest first. The thread there may be another selection from the same day.
+    `seen` is oldest first. The thread there may be another selection from the same day. If it
+    shares no paper with ours, it may be another installation's; but not `after_restore`.
     """
     everything = set(range(len(messages)))
     for start in [known] if known else _openings(messages[0], seen):
@@ -52,10 +53,14 @@ def recognise(
             return Recognised(out, set(range(max(out))) | _posted_elsewhere(messages, seen))
         if known:
             return Recognised(out, _posted_elsewhere(messages, seen))
-        if len(out) > len(start):
+        if len(out) > len(start) or (after_restore and len(messages[0].marks) > 1):
             return Recognised(out, everything)
     covered = _posted_elsewhere(messages, seen)
     return Recognised({}, everything if covered and covered == everything - {0} else covered)
+
+
+def has_opening(marks: tuple[str, ...], seen: Sequence[Seen]) -> bool:
+    return any(not post.parent_id and _bears(marks, post) for post in seen)
 
 
 def _openings(opening: Message, seen: Sequence[Seen]) -> list[dict[int, str]]:
@@ -92,13 +97,17 @@ def _posted_elsewhere(messages: Sequence[Message], seen: Sequence[Seen]) -> set[
 
 def _matches(message: Message, seen: Sequence[Seen]) -> list[Seen]:
     """Posts with the same words, and then those that only bear the message's marks."""
-    wording, marks = _wording(message.text), [_words(mark) for mark in message.marks]
+    wording = _wording(message.text)
     same = [post for post in seen if _wording(post.text) == wording]
     if message.paper:
         # An opening links to its best paper, but is not that paper's post.
         seen = [post for post in seen if not _DAY_OF_AN_OPENING.search(_words(post.text))]
-    marked = [post for post in seen if marks and all(mark in _words(post.text) for mark in marks)]
+    marked = [post for post in seen if _bears(message.marks, post)]
     return same + [post for post in marked if post not in same]
+
+
+def _bears(marks: tuple[str, ...], post: Seen) -> bool:
+    return bool(marks) and all(_words(mark) in _words(post.text) for mark in marks)
 
 
 def _wording(text: str) -> str:

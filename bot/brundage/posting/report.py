@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from brundage.errors import BrundageError
+from brundage.text.cleaning import counted
 
 
 class DeliveryProblem(BrundageError):
@@ -16,3 +17,10 @@ class DeliveryProblem(BrundageError):
 class DeliveryReport:
     sent: int = 0
     problems: list[DeliveryProblem] = field(default_factory=list)
+
+
+def stranded(channel: str, posts: int) -> str:
+    return (
+        f"it has {counted(posts, 'post')} waiting, but is no longer configured. Put it back in the "
+        f"config, or run `brundage outbox drop --channel {channel}`."
+    )

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import func, select, update
+from sqlalchemy import delete, func, select, update
 
 from brundage.store.database import Transaction, put, upsert
 from brundage.store.outbox import OPEN, State
@@ -15,11 +15,17 @@ from brundage.store.tables.outbox import channels, logins, posts, spending
 
 _RESTORED_AT = "outbox.restored_at"
 _MICRO = 1_000_000
+LONGEST_WAIT = timedelta(days=1)
+# Workers' clocks may differ this much. A stored time that is further ahead is wrong.
+CLOCK_SKEW = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
 class ChannelState:
-    """`trouble` is why the last pass stopped. From `known_since` on, every post is on record."""
+    """`name` is the account's key, and `trouble` is why the last pass stopped.
+
+    From `known_since` on, every post is on record.
+    """
 
     name: str
     known_since: datetime | None = None
@@ -27,6 +33,13 @@ class ChannelState:
     trouble: str = ""
     waiting_until: datetime | None = None
     waiting_since: datetime | None = None
+
+    def is_waiting(self, now: datetime) -> bool:
+        """A wait that began in the future was reckoned by a wrong clock, and does not count."""
+        if not self.waiting_until:
+            return False
+        since = self.waiting_since or self.waiting_until - LONGEST_WAIT
+        return since <= now + CLOCK_SKEW and now < self.waiting_until
 
 
 @dataclass(frozen=True)
@@ -79,14 +92,30 @@ def restored_at(tx: Transaction) -> datetime | None:
     return datetime.fromisoformat(moment) if moment else None
 
 
-def load_login(tx: Transaction, channel: str, fingerprint: str) -> dict[str, Any]:
-    """Empty if the login was made with other credentials."""
-    query = select(logins.c.value).where(logins.c.channel == channel)
-    return tx.scalar(query.where(logins.c.fingerprint == fingerprint)) or {}
+def rewind_future_times(tx: Transaction, now: datetime) -> None:
+    """What a clock that was ahead has dated happened by now, and was paid for this month."""
+    future = now + CLOCK_SKEW
+    for column in (posts.c.due_at, posts.c.sent_at, posts.c.expired_at, channels.c.known_since):
+        tx.execute(update(column.table).where(column > future).values({column: now}))
+    if (restored := restored_at(tx)) and restored > future:
+        remember(tx, _RESTORED_AT, now.isoformat())
+    later_months = delete(spending).where(spending.c.month > month_of(future))
+    for row in tx.execute(later_months.returning(spending)).all():
+        book(tx, row.channel, month_of(now), row.microdollars / _MICRO)
+
+
+def load_login(tx: Transaction, fingerprint: str) -> dict[str, Any]:
+    """The login that was made with these credentials, under whatever name."""
+    return tx.scalar(select(logins.c.value).where(logins.c.fingerprint == fingerprint)) or {}
 
 
 def save_login(tx: Transaction, channel: str, fingerprint: str, value: dict[str, Any]) -> None:
+    tx.execute(delete(logins).where(logins.c.fingerprint == fingerprint))
     put(tx, logins, channel=channel, fingerprint=fingerprint, value=value)
+
+
+def month_of(moment: datetime) -> str:
+    return f"{moment:%Y-%m}"
 
 
 def spenders(tx: Transaction, month: str) -> set[str]:

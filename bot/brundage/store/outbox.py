@@ -1,7 +1,7 @@
 """Posts on their way out."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Any
@@ -29,6 +29,7 @@ class State(StrEnum):
 
 
 OPEN = (State.PENDING, State.SENDING, State.UNKNOWN, State.HELD, State.RELEASED)
+UNSENT = (State.REVIEW, *OPEN, State.REJECTED, State.EXPIRED)
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Post:
 
     `checked` says that the account was searched for its thread. `key` is set while an attempt may
     have reached the network, and `follows_id` is then the account's newest post before that.
+
+    `channel` is the key of its account. `reached` holds the account's addresses that have it
+    already. `shows` is empty if its thread is worded without it; in a chat, it holds the indexes
+    of the papers or buzzwords in this message.
     """
 
     id: int
@@ -62,18 +67,24 @@ class PostChanged(Exception):
     """Somebody else changed the post first."""
 
 
+@dataclass(frozen=True)
+class NewPost:
+    text: str
+    shows: list[int] | None = None
+    reached: list[str] | None = None
+
+
 def add_posts(
     tx: Transaction,
     edition_id: int,
     channel: str,
-    texts: Sequence[str],
+    thread: Sequence[NewPost],
     state: State,
     now: datetime,
 ) -> None:
     shared = {"edition_id": edition_id, "channel": channel, "state": state.value, "due_at": now}
-    fresh = {"detail": "", "version": 0, "checked": False}
-    if texts:
-        rows = [shared | fresh | {"position": n, "text": text} for n, text in enumerate(texts)]
+    shared |= {"detail": "", "version": 0, "checked": False}
+    if rows := [shared | asdict(post) | {"position": n} for n, post in enumerate(thread)]:
         tx.execute(insert(posts), rows)
 
 
@@ -95,7 +106,7 @@ def find_posts(
     *,
     ids: Collection[int] | None = None,
     edition_id: int | None = None,
-    channel: str | None = None,
+    channel: str | Collection[str] | None = None,
     states: Collection[State] | None = None,
     limit: int | None = None,
 ) -> list[Post]:
@@ -106,7 +117,7 @@ def find_posts(
     if edition_id is not None:
         conditions.append(posts.c.edition_id == edition_id)
     if channel is not None:
-        conditions.append(posts.c.channel == channel)
+        conditions.append(posts.c.channel.in_([channel] if isinstance(channel, str) else channel))
     if states is not None:
         conditions.append(posts.c.state.in_(states))
     order = (posts.c.edition_id.desc(), posts.c.channel.desc(), posts.c.position.desc())
@@ -123,6 +134,11 @@ def edition_labels(tx: Transaction, ids: Collection[int]) -> dict[int, tuple[str
 
 def channels_with_work(tx: Transaction) -> list[str]:
     return sorted(tx.scalars(select(posts.c.channel).where(posts.c.state.in_(OPEN)).distinct()))
+
+
+def expired_after(tx: Transaction, moment: datetime) -> list[Post]:
+    query = select(posts.c.id).where(posts.c.state == State.EXPIRED, posts.c.expired_at > moment)
+    return find_posts(tx, ids=tx.scalars(query).all())
 
 
 def newest_remote_id(tx: Transaction, channel: str) -> str | None:

@@ -16,6 +16,7 @@ from brundage.logs import redact
 from brundage.papers.poll import check_arxiv
 from brundage.posting.accounts import MonthlyBudget, open_channel, x_apps
 from brundage.posting.forecast import monthly_bill
+from brundage.posting.renames import configured_accounts
 from brundage.store.channels import channel_state
 from brundage.store.papers import count_papers
 from brundage.text.cleaning import counted, one_line
@@ -76,7 +77,7 @@ def _channel_checks(context: Context, name: str) -> Iterator[Check]:
         credentials = _try(subject, channel.check)
     yield credentials
     with context.db.read() as tx:
-        trouble = channel_state(tx, name).trouble
+        trouble = channel_state(tx, configured_accounts(tx, context.settings)[name].key).trouble
     if trouble and credentials.grade is Grade.OK:
         yield Check(Grade.WARNING, subject, f"its last run stopped: {trouble}")
     if name not in context.settings.used_channels:

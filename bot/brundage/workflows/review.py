@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from brundage.context import Context
-from brundage.domain import DailyEdition, Edition, Entry, Paper, Pick, Verdict
+from brundage.domain import DailyEdition, Entry, Paper, Pick, Verdict
 from brundage.errors import InputError
-from brundage.posting.publish import queue_posts
-from brundage.store.database import Transaction, lock_until_commit
+from brundage.posting.publish import queue_posts, threads_of
+from brundage.posting.renames import present_name
+from brundage.store.database import Transaction
 from brundage.store.editions import (
     StoredEdition,
     already_chosen,
@@ -33,32 +34,37 @@ def review(
 ) -> StoredEdition:
     """Change a waiting edition, release it, or both. Without an id, it is the only one waiting."""
     dropped, added_ids = _paper_ids(drop), _paper_ids(add)
-    with context.db.read() as tx:
-        stored = _waiting(tx, edition_id)
-    added = _scored(context, stored.edition.feed, added_ids) if added_ids else []
-    with context.db.write() as tx:
-        lock_until_commit(tx, "review")
-        edition = _waiting(tx, stored.id).edition
-        if dropped or added:
+    with context.db.waiting_for("review", context.clock.sleep):
+        with context.db.read() as tx:
+            stored = _waiting(tx, edition_id)
+            edition, feed = stored.edition, _feed_now(context, tx, stored)
+        if dropped or added_ids:
             if not isinstance(edition, DailyEdition):
                 raise InputError(f"Edition {stored.id} is a week's buzzwords, and has no papers.")
-            edition = _with(tx, _without(edition, dropped), added)
-            replace_entries(tx, stored.id, edition)
-            today = context.clock.now().date()
-            labels = [Pick(paper_id, today, liked=False) for paper_id in dropped]
-            labels += [Pick(paper_id, today) for paper_id in added_ids]
-            save_picks(tx, curator_of(context, edition), labels)
-        if approve:
-            mark_approved(tx, stored.id)
-        if approve or dropped or added:
-            _requeue(context, tx, stored.id, edition, State.PENDING if approve else State.REVIEW)
+            added = _scored(context, feed, added_ids) if added_ids else []
+            with context.db.read() as tx:
+                edition = _with(tx, _without(edition, dropped), added)
+        # To the feed's channels as they are now, and with the posts' age counted from now.
+        threads = threads_of(context, replace(edition, feed=feed))
+        with context.db.write() as tx:
+            if isinstance(edition, DailyEdition) and (dropped or added_ids):
+                replace_entries(tx, stored.id, edition)
+                today = context.clock.now().date()
+                labels = [Pick(paper_id, today, liked=False) for paper_id in dropped]
+                labels += [Pick(paper_id, today) for paper_id in added_ids]
+                save_picks(tx, curator_of(context, replace(edition, feed=feed)), labels)
+            if approve:
+                mark_approved(tx, stored.id)
+            if approve or dropped or added_ids:
+                delete_unapproved_posts(tx, stored.id)
+                state = State.PENDING if approve else State.REVIEW
+                queue_posts(context, tx, stored.id, edition, threads, state)
     return replace(stored, edition=edition, awaiting_approval=not approve)
 
 
 def discard(context: Context, edition_id: int) -> int | None:
     """Drop a waiting edition whole, which labels nothing. None if it is not waiting."""
-    with context.db.write() as tx:
-        lock_until_commit(tx, "review")
+    with context.db.waiting_for("review", context.clock.sleep), context.db.write() as tx:
         stored = get_edition(tx, edition_id)
         if not (stored and stored.awaiting_approval):
             return None
@@ -77,17 +83,8 @@ def curator_of(context: Context, edition: DailyEdition) -> str:
     return edition.feed if context.settings.feed_named(edition.feed)[1].topic else edition.model
 
 
-def _requeue(
-    context: Context, tx: Transaction, edition_id: int, edition: Edition, state: State
-) -> None:
-    """To the feed's channels as they are now, and with the posts' age counted from now."""
-    channels = context.settings.feed_named(edition.feed)[1].channels
-    if not isinstance(edition, DailyEdition):
-        # Any other channel gets the week's buzzwords from another feed.
-        ours = {post.channel for post in find_posts(tx, edition_id=edition_id)}
-        channels = tuple(name for name in channels if name in ours)
-    delete_unapproved_posts(tx, edition_id)
-    queue_posts(context, tx, edition_id, edition, channels, state)
+def _feed_now(context: Context, tx: Transaction, stored: StoredEdition) -> str:
+    return present_name(tx, context.settings, stored.edition.feed, stored.id)
 
 
 def _paper_ids(texts: Sequence[str]) -> list[str]:

@@ -15,14 +15,14 @@ _MARK_TURNED_DOWN = """
 """
 # It kept no addresses, but the form of a post's id shows the kind of its channel.
 _ADD_ACCOUNTS = """
-    INSERT INTO accounts (channel, name, kind, addresses, credential)
+    INSERT INTO accounts (channel, name, kind, addresses)
     SELECT channel, channel, COALESCE(MAX(CASE
         WHEN channel IN (SELECT channel FROM spending) THEN 'x'
         WHEN remote_id LIKE '<%' THEN 'email'
         WHEN remote_id LIKE 'at://%' THEN 'bluesky'
         WHEN remote_id = key THEN 'console'
         WHEN remote_id IS NOT NULL THEN 'mastodon'
-    END), ''), '', ''
+    END), ''), ''
     FROM posts WHERE channel != 'no channel' GROUP BY channel
 """
 
@@ -42,7 +42,6 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("addresses", sa.Text(), nullable=False),
-        sa.Column("credential", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("channel", name=op.f("pk_accounts")),
     )
     op.execute(_MARK_TURNED_DOWN)

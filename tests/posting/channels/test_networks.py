@@ -13,7 +13,7 @@ from tests.support.editions import DAY, chart, daily_edition, queue, weekly_edit
 from tests.support.fake_network import json_reply
 from tests.support.fake_x import FakeX, problem
 from tests.support.papers import make_paper
-from tests.support.posting import WHOLE, connect, reinstalled, send, starts, states
+from tests.support.posting import WHOLE, connect, reconfigure, reinstalled, send, starts, states
 
 NOW = datetime(2026, 3, 3, tzinfo=UTC)
 
@@ -149,6 +149,37 @@ def test_x_pauses_on_an_empty_balance(bot, x):
     assert booked(bot) == 0
 
 
+@pytest.mark.parametrize("posts_before", [0, 2])
+def test_x_names_its_own_spending_cap(bot, x, posts_before):
+    x.faults.extend([None] * posts_before + [lambda: setattr(x, "at_spend_cap", True)])
+    x.at_spend_cap = not posts_before
+    queue(bot)
+    for shown in (send(bot, expect=1).err, bot.run("doctor", expect=None).out):
+        assert "spending cap at X" in shown
+        assert "new tokens" not in shown
+    x.at_spend_cap = False
+    x.faults.clear()
+    send(bot)
+    assert starts(*x.threads()) == WHOLE
+
+
+def test_x_thread_is_found_under_the_new_field_names(bot, x):
+    x.says_post = True
+    x.faults.extend([None, None, "500"])
+    queue(bot)
+    send(bot, expect=1)
+    queue(fresh := reinstalled(bot))
+    send(fresh)
+    assert [starts(thread) for thread in x.threads()] == [WHOLE]
+
+
+def test_x_account_is_known_to_be_unused_by_the_new_field_name(bot, x):
+    x.says_post, x.readable = True, False
+    queue(bot)
+    send(bot)
+    assert len(x.posts) == 4
+
+
 def test_x_that_refuses_replies_is_offered_another_layout(bot, x):
     x.refuses_replies = True
     queue(bot)
@@ -207,6 +238,21 @@ def test_bluesky_does_not_use_up_its_logins_on_a_wrong_password(bot, bluesky):
     assert bluesky.logins == 3
     connect(bot, net=bluesky.settings)
     send(bot)
+
+
+@pytest.mark.parametrize("trouble", ["password", "session"])
+def test_bluesky_logs_in_a_few_times_a_day_at_most(bot, bluesky, trouble):
+    bluesky.revoked = trouble == "password"
+    bluesky.refusal = lambda request: (
+        None if "createSession" in request.path else json_reply({"error": "AccountTakedown"}, 400)
+    )
+    queue(bot)
+    for hour in range(24):
+        if hour in (6, 12):
+            reconfigure(bot, {"main": {"channels": [f"n{hour}"]}}, **{f"n{hour}": bluesky.settings})
+        send(bot, expect=1)
+        bot.clock.advance(hours=1)
+    assert 3 < bluesky.logins <= 6
 
 
 def test_bluesky_makes_the_templates_tags_live_and_not_the_papers(bot, bluesky):

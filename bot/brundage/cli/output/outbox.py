@@ -20,7 +20,7 @@ def as_fields(listed: Listed) -> dict[str, Any]:
         "feed": listed.feed,
         "kind": listed.kind,
         "day": listed.day,
-        "channel": post.channel,
+        "channel": listed.channel,
         "position": post.position,
         "state": post.state,
         "detail": post.detail,
@@ -44,4 +44,4 @@ def _heading(listed: Listed) -> str:
     post = listed.post
     when = listed.day if listed.kind == "daily" else f"week of {listed.day}"
     held = ", held for approval" if post.state is State.REVIEW else ""
-    return f"Edition {post.edition_id} ({listed.feed}, {when}) to {post.channel}{held}:"
+    return f"Edition {post.edition_id} ({listed.feed}, {when}) to {listed.channel}{held}:"

@@ -2,7 +2,7 @@
 
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol, TextIO
@@ -45,7 +45,11 @@ class Paused(TryLater):
     """Nothing can be posted until the operator has mended something."""
 
 
-class RepliesRefused(Paused):
+class ThreadWaits(TryLater):
+    """This thread cannot go on now, but later ones may."""
+
+
+class RepliesRefused(ThreadWaits, Paused):
     """Only posts that reply to nothing can go out."""
 
 
@@ -71,7 +75,11 @@ class Unreadable(ChannelError):
 
 @dataclass(frozen=True)
 class Outgoing:
-    """`key` is the same in every attempt that may have arrived. Ids are the channel's own."""
+    """`key` is the same in every attempt that may have arrived. Ids are the channel's own.
+
+    A channel with several addresses leaves out those in `reached`, and calls `note_reached` with
+    each further group as soon as that has the post. Both go by `identity.fingerprint`.
+    """
 
     message: Message
     key: str
@@ -79,14 +87,16 @@ class Outgoing:
     parent_id: str | None = None
     root_id: str | None = None
     private_links: PrivateLinks | None = None
+    reached: frozenset[str] = frozenset()
+    note_reached: Callable[[Iterable[str]], None] = lambda _: None
 
 
-class Logins(Protocol):
-    """What a channel keeps between runs. It is forgotten when the credentials change."""
+class Kept(Protocol):
+    """What a channel keeps between runs."""
 
     def load(self) -> dict[str, Any]: ...
 
-    def save(self, login: dict[str, Any]) -> None: ...
+    def save(self, value: dict[str, Any]) -> None: ...
 
 
 class Budget(Protocol):
@@ -108,7 +118,11 @@ class Resources(Protocol):
     @property
     def console(self) -> TextIO: ...
 
-    def logins(self, account: str, secret: SecretStr) -> Logins: ...
+    def logins(self, account: str, secret: SecretStr) -> Kept:
+        """For tokens: in no backup, and forgotten when the secret changes."""
+
+    def notes(self, address: str) -> Kept:
+        """For what holds for an account whatever its credentials. Backups have it."""
 
     def budget(self, monthly_cap: float) -> Budget: ...
 

@@ -4,7 +4,7 @@ import logging
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +27,7 @@ from brundage.posting.channels.base import (
     Unreadable,
 )
 from brundage.posting.channels.http import Failure, classify
+from brundage.posting.channels.login_allowance import LoginAllowance
 from brundage.posting.format import Format
 from brundage.posting.messages import LINK_OR_TAG, Message
 from brundage.posting.recognise import Seen
@@ -42,9 +43,6 @@ _TID_RANDOM_BITS = 10
 _PNG_WIDTH, _PNG_HEIGHT = slice(16, 20), slice(20, 24)
 _LARGEST_IMAGE = 1_000_000  # Older servers' limit, which they enforce at posting, not at upload.
 _PAGE = 50
-# Servers allow few logins a day, and a wrong password must not use them up.
-_FREE_REFUSALS = 3
-_AFTER_REFUSALS = timedelta(minutes=30)
 
 
 class BlueskyChannel(Channel):
@@ -53,6 +51,7 @@ class BlueskyChannel(Channel):
     def __init__(self, settings: BlueskySettings, resources: Resources) -> None:
         self.settings, self.clock = settings, resources.clock
         self.logins = resources.logins(f"{settings.url} {settings.handle}", settings.password)
+        self.allowance = LoginAllowance(resources.notes(settings.addresses()[0]), self.clock)
         self.did = ""
         self._last_microsecond = 0
 
@@ -66,8 +65,8 @@ class BlueskyChannel(Channel):
 
     def connect(self) -> Format:
         login = self.logins.load()
-        if not ("session" in login and self._resume(login["session"])):
-            self._log_in(login)
+        if not (login.get("session") and self._resume(login["session"])):
+            self._log_in(is_new_password=not login)
         return self.format()
 
     def send(self, post: Outgoing) -> str:
@@ -82,12 +81,14 @@ class BlueskyChannel(Channel):
         try:
             with self._requesting(posting=True):
                 made = self.api.app.bsky.feed.post.create(self.did, record, rkey=post.key)
-                return _id_of(made)
+                post_id = _id_of(made)
         except Rejected:
             # The official server answers a used key with 500; others may refuse it.
             if found := self.find(post.key):
                 return found
             raise
+        self.allowance.reset()
+        return post_id
 
     def find(self, key: str) -> str | None:
         query = {"repo": self.did, "collection": _POSTS, "rkey": key}
@@ -152,20 +153,18 @@ class BlueskyChannel(Channel):
             pass  # A server without getSession shows a dead token soon enough.
         return True
 
-    def _log_in(self, login: dict[str, Any]) -> None:
-        now, refusals = self.clock.now(), login.get("refusals", 0)
-        if refusals >= _FREE_REFUSALS and now < datetime.fromisoformat(login["not_before"]):
-            raise Paused(login["why"])
+    def _log_in(self, is_new_password: bool) -> None:
+        if not is_new_password:
+            self.allowance.require_one()
         password = self.settings.password.get_secret_value()
         try:
             with self._requesting():
                 self.api.login(self.settings.handle, password, fetch_bsky_profile=False)
         except (Paused, Unreadable) as error:
-            not_before = (now + _AFTER_REFUSALS).isoformat()
-            self.logins.save(
-                {"refusals": refusals + 1, "not_before": not_before, "why": str(error)}
-            )
+            self.logins.save({"session": None})
+            self.allowance.use_one(str(error))
             raise Paused(str(error)) from None
+        self.allowance.use_one("the server refuses each session that it gives")
 
     def _upload(self, image: Image) -> "models.AppBskyEmbedImages.Main | None":
         if len(image.png) > _LARGEST_IMAGE:
@@ -195,7 +194,7 @@ class BlueskyChannel(Channel):
     def _explain(self, failure: Failure, posting: bool) -> ChannelError:
         if failure.is_refusal and failure.says(*_ACCOUNT_TROUBLE):
             if failure.says("token"):
-                self.logins.save({})
+                self.logins.save({"session": None})
             return Paused(f"the login was refused: {failure}; if this lasts, {_REMEDY}")
         return classify(failure, self.clock.now(), posting=posting, remedy=_REMEDY)
 

@@ -5,8 +5,10 @@ import hashlib
 import logging
 import smtplib
 import ssl
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from datetime import datetime
 from email.message import EmailMessage
 from email.policy import SMTP
@@ -23,16 +25,40 @@ from brundage.posting.channels.base import (
     Paused,
     Rejected,
     Resources,
+    ThreadWaits,
     TryLater,
 )
 from brundage.posting.digest import CHART_ID, Digest
 from brundage.posting.format import Format, any_length
+from brundage.posting.identity import fingerprint
 from brundage.text.cleaning import counted
 
 log = logging.getLogger(__name__)
 
 _RECIPIENTS_PER_TIMEOUT = 25
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_OK = 250
+_ACCEPTED = (250, 251)
+_TEMPORARY = range(400, 500)
+_MAILBOX_TROUBLE = (450, 452, 552)  # Unavailable, full for now, and over its quota.
+
+
+@dataclass(frozen=True)
+class Answer:
+    code: int
+    words: bytes | str
+
+    @property
+    def is_temporary(self) -> bool:
+        """Half an answer, which has no code, is no refusal for good."""
+        return self.code < _TEMPORARY.stop
+
+    def __str__(self) -> str:
+        words = self.words if isinstance(self.words, str) else self.words.decode(errors="replace")
+        return f"the mail server answered {self.code} ({words})"
+
+
+Refusals = dict[str, Answer]
 
 
 class EmailChannel(Channel):
@@ -43,45 +69,70 @@ class EmailChannel(Channel):
 
     def check(self) -> str:
         with self._connection() as server:
-            accepted = self._envelope(server)
+            refused = self._envelope(server, recipients := self._recipients())
             server.rset()
+        _report(refused, len(recipients))
+        accepted = len(recipients) - len(refused)
         return f"the server takes mail for {counted(accepted, 'recipient')}"
 
     def format(self) -> Format:
         return Format(any_length, one_message=True, near_misses=True)
 
     def send(self, post: Outgoing) -> str:
-        mail = _mail(post, self.settings, self.clock.now())
-        with self._connection() as server:
-            self._envelope(server)
-            try:
-                code, words = server.data(mail.as_bytes())
-            except smtplib.SMTPDataError as error:
-                code, words = error.smtp_code, _bytes(error.smtp_error)
-            except OSError as error:
-                raise OutcomeUnknown(f"no answer from the mail server ({error})") from None
-            if code != 250:
-                unclear = TryLater if 400 <= code < 500 else OutcomeUnknown
-                raise (Rejected if code >= 500 else unclear)(_answer(code, words))
+        """A mailbox that cannot take the mail now keeps it from no other, and gets it later."""
+        mail, everyone = _mail(post, self.settings, self.clock.now()), self._recipients()
+        waiting = [address for address in everyone if _fingerprint(address) not in post.reached]
+        refusals: Refusals = {}
+        groups, is_split = deque([waiting] if waiting else []), False
+        while groups:
+            group = groups.popleft()
+            refused, answer = self._transmit(mail, group)
+            accepted = [address for address in group if address not in refused]
+            refusals = {each: why for each, why in refusals.items() if each not in group} | refused
+            if not answer:
+                continue
+            if answer.code == _OK:
+                post.note_reached(map(_fingerprint, accepted))
+                # A server takes only so many recipients at once, and defers the rest.
+                if deferred := [address for address in refused if refused[address].is_temporary]:
+                    groups.append(deferred)
+            elif len(accepted) > 1 and answer.code in _MAILBOX_TROUBLE:
+                # The answer does not say whose mailbox it means.
+                groups += ([address] for address in accepted)
+                is_split = True
+            elif is_split or (len(everyone) > 1 and answer.code in _MAILBOX_TROUBLE):
+                refusals[accepted[0]] = answer
+            else:
+                raise (TryLater if answer.is_temporary else Rejected)(str(answer))
+        _report(refusals, len(everyone))
         return str(mail["Message-ID"])
 
-    def _envelope(self, server: smtplib.SMTP) -> int:
-        """Name the sender and the recipients, and return how many the server accepts."""
+    def _recipients(self) -> list[str]:
+        addresses = (parseaddr(recipient)[1] for recipient in self.settings.recipients)
+        return list({address.lower(): address for address in addresses}.values())
+
+    def _transmit(self, mail: EmailMessage, group: list[str]) -> tuple[Refusals, Answer | None]:
+        """Who was refused, and the answer to the mail, which is sent if anyone was not."""
+        with self._connection() as server:
+            refused = self._envelope(server, group)
+            if len(refused) == len(group):
+                return refused, None
+            try:
+                answer = Answer(*server.data(mail.as_bytes()))
+            except smtplib.SMTPDataError as error:
+                answer = Answer(error.smtp_code, error.smtp_error)
+            except OSError as error:
+                raise OutcomeUnknown(f"no answer from the mail server ({error})") from None
+            if answer.code != _OK and answer.code < _TEMPORARY.start:
+                raise OutcomeUnknown(str(answer))
+        return refused, answer
+
+    def _envelope(self, server: smtplib.SMTP, recipients: list[str]) -> Refusals:
         code, words = server.mail(parseaddr(self.settings.sender)[1])
-        if code != 250:
+        if code != _OK:
             raise smtplib.SMTPResponseException(code, words)
-        refusals = []
-        for recipient in self.settings.recipients:
-            code, words = server.rcpt(parseaddr(recipient)[1])
-            if 400 <= code < 500:
-                raise TryLater(f"for {recipient}, {_answer(code, words)}")
-            if code not in (250, 251):
-                refusals.append(f"for {recipient}, {_answer(code, words)}")
-        if len(refusals) == len(self.settings.recipients):
-            raise Paused(f"no recipient was accepted: {refusals[0]}")
-        for refusal in refusals:
-            log.warning("A recipient was refused: %s.", refusal)
-        return len(self.settings.recipients) - len(refusals)
+        answers = {address: Answer(*server.rcpt(address)) for address in recipients}
+        return {each: answer for each, answer in answers.items() if answer.code not in _ACCEPTED}
 
     @contextmanager
     def _connection(self) -> Iterator[smtplib.SMTP]:
@@ -99,8 +150,8 @@ class EmailChannel(Channel):
                 raise TryLater("the mail server did not answer in time") from None
             raise
         except smtplib.SMTPResponseException as error:
-            answer = _answer(error.smtp_code, _bytes(error.smtp_error))
-            if error.smtp_code >= 500:
+            answer = str(Answer(error.smtp_code, error.smtp_error))
+            if error.smtp_code >= _TEMPORARY.stop:
                 raise Paused(f"{answer}; check the username, password and sender") from None
             raise TryLater(answer) from None
         except (ssl.SSLCertVerificationError, smtplib.SMTPNotSupportedError) as error:
@@ -132,18 +183,28 @@ class EmailChannel(Channel):
             server.login(username, password)
 
 
-def _bytes(words: bytes | str) -> bytes:
-    return words if isinstance(words, bytes) else words.encode()
+def _fingerprint(address: str) -> str:
+    return fingerprint(address.lower())
 
 
-def _answer(code: int, words: bytes) -> str:
-    return f"the mail server answered {code} ({words.decode(errors='replace')})"
+def _report(refusals: Refusals, recipients: int) -> None:
+    """An address that is refused for good is only logged, unless every one is."""
+    causes = {address: f"for {address}, {answer}" for address, answer in refusals.items()}
+    deferred = [causes.pop(address) for address in refusals if refusals[address].is_temporary]
+    if len(causes) == recipients:
+        raise Paused(f"no recipient was accepted: {next(iter(causes.values()))}")
+    for cause in causes.values():
+        log.warning("A recipient was refused: %s.", cause)
+    if deferred:
+        raise ThreadWaits(
+            f"mail waits for {len(deferred)} of {recipients} recipients: {deferred[0]}"
+        )
 
 
 def _mail(post: Outgoing, settings: EmailSettings, now: datetime) -> EmailMessage:
     text, recipients = post.message.text, settings.recipients
     # The same message gets the same id from any database, and many mailboxes keep only one.
-    fingerprint = hashlib.sha256(repr((text, recipients)).encode()).hexdigest()[:32]
+    mail_id = hashlib.sha256(repr((text, recipients)).encode()).hexdigest()[:32]
     digest = Digest(post.message, settings.templates, post.image, post.private_links)
     mail = EmailMessage(SMTP.clone(cte_type="7bit"))
     # The parser would decode an encoded word, line breaks and all, that a title spells out.
@@ -151,7 +212,7 @@ def _mail(post: Outgoing, settings: EmailSettings, now: datetime) -> EmailMessag
     mail["From"] = settings.sender
     mail["To"] = recipients[0] if len(recipients) == 1 else "undisclosed-recipients:;"
     mail["Date"] = format_datetime(now)
-    mail["Message-ID"] = f"<{fingerprint}@{parseaddr(settings.sender)[1].rpartition('@')[2]}>"
+    mail["Message-ID"] = f"<{mail_id}@{parseaddr(settings.sender)[1].rpartition('@')[2]}>"
     mail["Auto-Submitted"] = "auto-generated"
     mail.set_content(digest.text())
     mail.add_alternative(digest.html(), subtype="html")

@@ -16,11 +16,11 @@ from brundage.posting.channels.base import (
     TryLater,
     Unreadable,
 )
+from brundage.store.channels import LONGEST_WAIT
 
 _RESET_HEADERS = ("x-rate-limit-reset", "x-ratelimit-reset", "ratelimit-reset", "retry-after")
 _DAILY_LIMITS = ("x-user-limit-24hour", "x-app-limit-24hour")
 _USUAL_WAIT = timedelta(minutes=1)
-_LONGEST_WAIT = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def refused(failure: Failure, remedy: str) -> Paused:
 
 def _reset_time(headers: Mapping[str, str], now: datetime) -> datetime:
     latest = max(_reset_times(headers, now), default=now + _USUAL_WAIT)
-    return min(latest, now + _LONGEST_WAIT)
+    return min(latest, now + LONGEST_WAIT)
 
 
 def _reset_times(headers: Mapping[str, str], now: datetime) -> Iterator[datetime]:

@@ -28,6 +28,7 @@ from brundage.posting.channels.base import (
 )
 from brundage.posting.channels.http import Failure, classify
 from brundage.posting.channels.session import Session
+from brundage.posting.channels.x_session import XSession
 from brundage.posting.disarm import BREAK, disarm
 from brundage.posting.format import Format
 from brundage.posting.recognise import Seen
@@ -55,7 +56,7 @@ def x_client(settings: XSettings) -> tweepy.Client:
         access_token=settings.access_token.get_secret_value(),
         access_token_secret=settings.access_token_secret.get_secret_value(),
     )
-    client.session = Session(settings.url, settings.timeout)
+    client.session = XSession(settings.url, settings.timeout)
     return client
 
 
@@ -193,6 +194,11 @@ class XChannel(Channel):
             return Paused(
                 f"the X balance is empty: {failure}; buy credits in the developer console"
             )
+        if failure.says("spendcap", "spend cap"):
+            return Paused(
+                f"the account's spending cap at X is reached: {failure}; raise it in the "
+                "developer console, or wait for the next billing cycle"
+            )
         if posting and failure.status == 403:
             if failure.says("duplicate"):
                 return Duplicate("X says that it has this text already")
@@ -215,8 +221,9 @@ def _break_domains(text: str) -> str:
 
 
 def _seen(tweet: Any) -> Seen:
-    text = html.unescape(tweet["text"])
-    for link in tweet.get("entities", {}).get("urls", []):
+    whole = tweet.get("note_tweet") or tweet
+    text = html.unescape(whole["text"])
+    for link in whole.get("entities", {}).get("urls", []):
         text = text.replace(link["url"], link.get("expanded_url") or "")
     references = {each["type"]: str(each["id"]) for each in tweet.get("referenced_tweets") or []}
     own_words = "" if "retweeted" in references else text

@@ -5,9 +5,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 from brundage.context import Context
+from brundage.posting.renames import all_accounts, configured_accounts, heirs_of
+from brundage.posting.report import stranded
 from brundage.service.status.report import ChannelFacts, Condition, Finding
+from brundage.store.accounts import Account
 from brundage.store.channels import ChannelSummary, channel_summaries
-from brundage.store.outbox import Post, State, find_posts
+from brundage.store.database import Transaction
+from brundage.store.outbox import OPEN, Post, State, channels_with_work, find_posts
 from brundage.text.cleaning import counted
 
 # A post that never went out is news for this long after it was given up.
@@ -16,18 +20,35 @@ _MOST_LOSSES_READ = 500
 
 
 def channel_status(context: Context) -> tuple[list[ChannelFacts], list[Finding]]:
-    """Of the channels that some feed posts to."""
+    """Of the channels that some feed posts to, or for which posts wait."""
+    settings, facts, findings = context.settings, [], []
     with context.db.read() as tx:
-        summaries = channel_summaries(tx, context.settings.used_channels)
+        configured, accounts = configured_accounts(tx, settings), all_accounts(tx, settings)
+        keys = [configured[name].key for name in settings.used_channels] + channels_with_work(tx)
         lost = find_posts(tx, states=(State.REJECTED, State.EXPIRED), limit=_MOST_LOSSES_READ)
-    findings: list[Finding] = []
-    for name, summary in summaries.items():
-        found = (
-            *_delivery_findings(context, name, summary),
-            *_loss_findings(context, name, [post for post in lost if post.channel == name]),
-        )
-        findings += (replace(finding, about=f"channel {name}") for finding in found)
-    return [_facts(name, summary) for name, summary in summaries.items()], findings
+        for key, summary in channel_summaries(tx, keys).items():
+            account, name = accounts[key], accounts[key].name
+            if account in configured.values():
+                facts.append(_facts(name, summary))
+                found = [*_delivery_findings(context, name, summary)]
+            else:
+                found = [*_stranded_findings(context, tx, account, summary)]
+            found += _loss_findings(context, name, [post for post in lost if post.channel == key])
+            findings += [replace(finding, about=f"channel {name}") for finding in found]
+    return facts, findings
+
+
+def _stranded_findings(
+    context: Context, tx: Transaction, account: Account, summary: ChannelSummary
+) -> Iterator[Finding]:
+    heirs = heirs_of(tx, context.settings, account)
+    waiting = find_posts(tx, channel=account.key, states=OPEN)
+    if left := [post for post in waiting if post.edition_id not in heirs]:
+        message = f"Channel {account.name}: {stranded(account.name, len(left))}"
+        yield Finding(Condition.CHANNEL_PAUSED, f"channel {account.name}", message)
+    else:
+        # Until the next pass shows otherwise, the new settings have mended nothing.
+        yield from _delivery_findings(context, account.name, summary)
 
 
 def _facts(name: str, summary: ChannelSummary) -> ChannelFacts:

@@ -70,7 +70,6 @@ accounts = Table(
     Column("name", Text, nullable=False),
     Column("kind", Text, nullable=False),
     Column("addresses", Text, nullable=False),
-    Column("credential", Text, nullable=False),
 )
 
 logins = Table(

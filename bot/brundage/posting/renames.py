@@ -1,0 +1,136 @@
+"""What was posted belongs to the account, however the feeds and channels are renamed."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from brundage.config.feeds import CONSOLE
+from brundage.config.settings import Settings
+from brundage.domain import DailyEdition, Edition
+from brundage.posting.identity import match_accounts
+from brundage.store.accounts import (
+    Account,
+    move_posts,
+    save_account,
+    served_by_other_feeds,
+    stored_accounts,
+)
+from brundage.store.database import Transaction, lock_until_commit
+from brundage.store.editions import Kind, find_editions
+from brundage.store.outbox import OPEN, UNSENT, State, change, edition_labels, find_posts
+
+
+def configured_accounts(tx: Transaction, settings: Settings) -> dict[str, Account]:
+    """By the names of their channels."""
+    return match_accounts(settings.all_channels, stored_accounts(tx).values())
+
+
+def all_accounts(tx: Transaction, settings: Settings) -> dict[str, Account]:
+    """By their keys, with those that have left the config."""
+    configured = configured_accounts(tx, settings).values()
+    return stored_accounts(tx) | {account.key: account for account in configured}
+
+
+def register_accounts(
+    tx: Transaction, settings: Settings, names: Iterable[str] = ()
+) -> dict[str, Account]:
+    """Store the accounts of these channels, and bring those that are stored up to date."""
+    lock_until_commit(tx, "accounts")
+    stored, configured = stored_accounts(tx), configured_accounts(tx, settings)
+    wanted = {configured[name].key for name in names} | stored.keys()
+    for account in configured.values():
+        if account.key in wanted and account != stored.get(account.key):
+            save_account(tx, account)
+    return configured
+
+
+def former_names(tx: Transaction, settings: Settings, feed: str) -> dict[str, date]:
+    """The feeds that have left the config and posted where this one does, with their last days."""
+    ours = settings.feeds[feed]
+    addresses = _addresses_of(feed, settings, configured_accounts(tx, settings))
+    accounts = all_accounts(tx, settings)
+    last_days: dict[str, date] = {}
+    for served in served_by_other_feeds(tx, list(settings.feeds)):
+        if not (account := accounts.get(served.account_key)):
+            continue
+        same_taste = served.model == ("topic" if ours.topic else ours.model)
+        if account.addresses & addresses and (same_taste or account.kind != CONSOLE):
+            last_days[served.feed] = max(served.last_day, last_days.get(served.feed, date.min))
+    return last_days
+
+
+def present_name(tx: Transaction, settings: Settings, feed: str, edition_id: int) -> str:
+    """The edition's own feed or, if that has left the config, the one that took its accounts."""
+    if feed in settings.feeds:
+        return feed
+    keys = {post.channel for post in find_posts(tx, edition_id=edition_id)}
+    names = {name for name, each in configured_accounts(tx, settings).items() if each.key in keys}
+    heirs = (name for name, each in settings.feeds.items() if names.intersection(each.channels))
+    return next(heirs, feed)
+
+
+def addresses_served(tx: Transaction, settings: Settings, edition: Edition) -> set[str]:
+    """Those that have, or will have, this edition's day or week from another feed.
+
+    Feeds may share an account, and then each posts its own papers there. So a day counts only if
+    it came from a feed that posts there no longer.
+    """
+    accounts, configured = all_accounts(tx, settings), configured_accounts(tx, settings)
+    kind: Kind = "daily" if isinstance(edition, DailyEdition) else "weekly"
+    served: set[str] = set()
+    for stored in find_editions(tx, kind=kind, first=edition.day, last=edition.day):
+        other = stored.edition
+        if other.feed == edition.feed:
+            continue
+        keys = {post.channel for post in find_posts(tx, edition_id=stored.id)}
+        is_same = _is_same_kind_of_news(edition, other)
+        for account in (accounts[key] for key in keys & accounts.keys()):
+            if kind == "weekly" and is_same:
+                served |= account.addresses
+            elif is_same or account.kind != CONSOLE:
+                served |= account.addresses - _addresses_of(other.feed, settings, configured)
+    return served
+
+
+def heirs_of(tx: Transaction, settings: Settings, old: Account) -> dict[int, Account]:
+    """Who takes over each unfinished thread of an account that has left the config, by edition.
+
+    It is a channel of the same kind, with the old one's name or in the same feed. That may be the
+    same account with a new token or webhook.
+    """
+    unsent = find_posts(tx, channel=old.key, states=UNSENT)
+    waiting = {post.edition_id for post in unsent if post.state in OPEN}
+    alike = [each for each in configured_accounts(tx, settings).values() if each.kind == old.kind]
+    heirs = {}
+    for edition_id, (feed, *_) in edition_labels(tx, {post.edition_id for post in unsent}).items():
+        names = [old.name]
+        if edition_id in waiting and feed in settings.feeds:
+            names += settings.feeds[feed].channels
+        has_it = {post.channel for post in find_posts(tx, edition_id=edition_id)}
+        free = {each.name: each for each in alike if each.key not in has_it}
+        if name := next((name for name in names if name in free), None):
+            heirs[edition_id] = free[name]
+    return heirs
+
+
+def hand_over(tx: Transaction, settings: Settings, old: Account) -> None:
+    for edition_id, heir in heirs_of(tx, settings, old).items():
+        register_accounts(tx, settings, [heir.name])
+        posts = find_posts(tx, edition_id=edition_id, channel=old.key)
+        if settings.all_channels[heir.name].is_public and any(p.state in OPEN for p in posts):
+            # Reading the account back will show whether it has the start of the thread.
+            for post in posts:
+                unsent = {"state": State.PENDING, "key": None, "remote_id": None, "sent_at": None}
+                change(tx, post, checked=False, **(unsent if post.state is State.SENT else {}))
+        move_posts(tx, edition_id, old, heir)
+
+
+def _addresses_of(feed: str, settings: Settings, configured: dict[str, Account]) -> set[str]:
+    names = settings.feeds[feed].channels if feed in settings.feeds else ()
+    return {address for name in names for address in configured[name].addresses}
+
+
+def _is_same_kind_of_news(one: Edition, other: Edition) -> bool:
+    if isinstance(one, DailyEdition):
+        return isinstance(other, DailyEdition) and one.model == other.model
+    terms = [buzzword.term for buzzword in one.buzzwords]
+    return not isinstance(other, DailyEdition) and terms == [each.term for each in other.buzzwords]

@@ -1,0 +1,39 @@
+import pytest
+
+from tests.support.editions import DAY, daily_edition, queue
+from tests.support.posting import connect, send, states
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize("full", "abc")
+def test_full_mailbox_delays_only_its_own_mail(bot, mailboxes, full, late):
+    connect(bot, mail=mailboxes.settings(*"abc"))
+    mailboxes.full, mailboxes.late = {full}, late
+    for day in (DAY, DAY.replace(day=4)):
+        queue(bot, daily_edition(day=day))
+        assert f"{full}@example.org" in send(bot, expect=1).err
+    assert mailboxes.counts == dict.fromkeys(set("abc") - {full}, 2)
+    mailboxes.full.clear()
+    send(bot)
+    assert mailboxes.counts == dict.fromkeys("abc", 2)
+    assert states(bot) == ["sent", "sent"]
+
+
+def test_retry_after_expiry_goes_only_to_those_who_missed_it(bot, mailboxes):
+    connect(bot, mail=mailboxes.settings(*"ab"))
+    mailboxes.full = {"b"}
+    queue(bot)
+    send(bot, expect=1)
+    bot.clock.advance(days=2)
+    assert "expired" in send(bot, expect=1).err
+    mailboxes.full.clear()
+    bot.run("outbox", "retry", 1)
+    assert mailboxes.counts == {"a": 1, "b": 1}
+
+
+def test_server_that_takes_few_recipients_at_a_time(bot, mailboxes):
+    connect(bot, mail=mailboxes.settings(*"abcde"))
+    mailboxes.most_recipients = 2
+    queue(bot)
+    send(bot)
+    assert mailboxes.counts == dict.fromkeys("abcde", 1)

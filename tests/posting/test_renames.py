@@ -1,0 +1,128 @@
+"""What was posted belongs to the account or address, whatever the config calls it."""
+
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from tests.support.editions import daily_edition, queue, weekly_edition
+from tests.support.fake_mastodon import FakeMastodon
+from tests.support.posting import WHOLE, connect, reconfigure, send, starts, states
+
+MONDAY, TUESDAY, WEDNESDAY, THURSDAY = (date(2026, 3, day) for day in range(2, 6))
+
+
+def feed(*channels):
+    return {"channels": list(channels), "threshold": 0, "max_papers": 3}
+
+
+def stop_in_mid_thread(bot, fake):
+    fake.honours_keys = fake.refuses_duplicates = False
+    fake.faults.extend([None, None, "500"])
+    queue(bot)
+    send(bot, expect=1)
+
+
+@pytest.mark.parametrize("options", [[], ["--date", MONDAY]])
+def test_renamed_feed_repeats_nothing_and_goes_on(world, mastodon, mailboxes, options):
+    bot, mail = world.bot, mailboxes.settings("a")
+    reconfigure(bot, {"main": feed("net", "mail")}, net=mastodon.settings, mail=mail)
+    world.daily(MONDAY)
+    mail = mailboxes.settings("A", "b")
+    reconfigure(bot, {"ml": feed("fedi", "lab")}, fedi=mastodon.settings, lab=mail)
+    world.daily(MONDAY, *options)
+    assert (len(mastodon.posts), mailboxes.counts["a"]) == (4, 1)
+    world.daily(TUESDAY)
+    assert (len(mastodon.posts), mailboxes.counts["a"]) == (8, 2)
+
+
+def test_feed_renamed_in_an_outage_and_back_misses_no_day(world, mailboxes):
+    for name, day in (("main", MONDAY), ("ml", WEDNESDAY), ("main", THURSDAY)):
+        reconfigure(world.bot, {name: feed("mail")}, mail=mailboxes.settings("a"))
+        world.daily(day)
+    days = [(edition.first_day, edition.day) for edition in world.editions]
+    assert days == [(MONDAY, MONDAY), (TUESDAY, WEDNESDAY), (THURSDAY, THURSDAY)]
+    assert mailboxes.counts == {"a": 3}
+
+
+def test_new_feed_for_other_readers_gets_the_day(world, mailboxes):
+    for name in ("a", "b"):
+        reconfigure(world.bot, {name: feed("mail")}, mail=mailboxes.settings(name))
+        world.daily(MONDAY)
+    assert mailboxes.counts == {"a": 1, "b": 1}
+
+
+def test_renamed_feed_does_not_repeat_the_week(bot, mailboxes):
+    for name in ("main", "ml"):
+        reconfigure(bot, {name: feed(name)}, **{name: mailboxes.settings("a")})
+        queue(bot, replace(weekly_edition(), feed=name))
+        send(bot)
+    assert mailboxes.counts == {"a": 1}
+
+
+def test_renamed_channel_finishes_its_thread(bot, network):
+    stop_in_mid_thread(bot, network)
+    reconfigure(bot, {"main": feed("new")}, new=network.settings)
+    assert "to new:" in bot.run("outbox", "list", "--channel", "new").out
+    send(bot)
+    assert [starts(thread) for thread in network.threads()] == [WHOLE]
+
+
+@pytest.mark.parametrize("name", ["net", "new"])
+def test_new_token_finishes_the_thread(bot, mastodon, name):
+    stop_in_mid_thread(bot, mastodon)
+    mastodon.TOKEN = "another-token"
+    reconfigure(bot, {"main": feed(name)}, **{name: mastodon.settings})
+    send(bot)
+    assert [starts(thread) for thread in mastodon.threads()] == [WHOLE]
+    assert states(bot) == ["sent"] * 4
+
+
+def test_another_account_under_the_old_name_gets_the_whole_thread(bot, mastodon):
+    stop_in_mid_thread(bot, mastodon)
+    with FakeMastodon(bot.clock) as other:
+        connect(bot, net=other.settings)
+        send(bot)
+    assert [starts(thread) for thread in other.threads()] == [WHOLE]
+
+
+def test_channels_that_swap_names_keep_their_posts(any_bot):
+    with FakeMastodon(any_bot.clock) as one, FakeMastodon(any_bot.clock) as other:
+        connect(any_bot, a=one.settings, b=other.settings)
+        stop_in_mid_thread(any_bot, one)
+        connect(any_bot, b=one.settings, a=other.settings)
+        send(any_bot)
+    assert [starts(thread) for thread in one.threads() + other.threads()] == [WHOLE, WHOLE]
+
+
+def test_account_under_two_names_gets_one_thread(bot, mastodon, mailboxes):
+    mails = {"lab": mailboxes.settings("a", "b"), "more": mailboxes.settings("b", "c")}
+    connect(bot, net=mastodon.settings, twin=mastodon.settings, **mails)
+    queue(bot)
+    send(bot)
+    assert (len(mastodon.posts), mailboxes.counts) == (4, {"a": 1, "b": 1, "c": 1})
+
+
+def test_pause_shows_under_the_new_name(bot, mastodon):
+    mastodon.revoked = True
+    queue(bot)
+    send(bot, expect=1)
+    reconfigure(bot, {"main": feed("new")}, new=mastodon.settings)
+    assert "Channel new is paused" in bot.run("status", "--check", expect=1).out
+
+
+def test_posts_of_a_removed_channel_are_trouble_until_dropped(bot, mastodon):
+    stop_in_mid_thread(bot, mastodon)
+    reconfigure(bot, {"main": feed("console")})
+    assert "no longer configured" in send(bot, expect=1).err
+    assert "no longer configured" in bot.run("status", "--check", expect=1).out
+    bot.run("outbox", "drop", "--channel", "net")
+    bot.run("status", "--check")
+
+
+def test_edition_under_review_is_approved_after_a_rename(bot, mastodon):
+    bot.configure(feeds={"main": {"review": True}})
+    queue(bot, daily_edition())
+    reconfigure(bot, {"ml": feed("new")}, new=mastodon.settings)
+    bot.run("outbox", "approve")
+    assert starts(mastodon.texts) == WHOLE
