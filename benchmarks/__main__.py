@@ -3,7 +3,18 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("daily", "models", "feeds", "tuning", "picks", "trends", "site", "service", "scale")
+BENCHMARKS = (
+    "daily",
+    "models",
+    "feeds",
+    "tuning",
+    "picks",
+    "trends",
+    "site",
+    "reading",
+    "service",
+    "scale",
+)
 
 print("| Work | Measured | Target | |\n|---|---|---|---|")
 for name in sys.argv[1:] or BENCHMARKS:

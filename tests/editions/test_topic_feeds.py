@@ -137,7 +137,7 @@ def test_what_the_operator_adds_and_drops_steers_the_topic(bot):
     bot.run("picks", "add", "mine", IDS["hands"], "--not-this", "--no-fetch")
     after_drop = chosen(bot)
     bot.run("picks", "add", "mine", IDS["market"], "--no-fetch")
-    assert after_drop["hands"] < before["hands"]
+    assert before.keys() - after_drop.keys() == {"hands"}
     assert after_drop["legs"] > 0.5
     assert chosen(bot)["market"] > after_drop["market"]
 

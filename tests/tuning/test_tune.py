@@ -66,6 +66,16 @@ def test_the_config_lines_give_the_wanted_volume(trained, wanted):
     assert len(posted(trained)) / len(LATER_DAYS) == pytest.approx(wanted, rel=0.2)
 
 
+def test_a_number_of_papers_is_advised_in_place_of_a_tiny_threshold(trained):
+    store_days(trained, LATER_DAYS)
+
+    follow(trained, "--papers-a-day", 30)
+
+    assert trained.config["feeds"]["main"]["papers_a_day"] == 30
+    assert len(posted(trained, LATER_DAYS[:1])) == 30
+    assert "papers_a_day = 2" in trained.run("tune", "--papers-a-day", 2).out
+
+
 def test_the_config_lines_give_the_wanted_precision(trained):
     liked = {paper.id for paper in store_days(trained, LATER_DAYS) if is_picked(paper)}
 

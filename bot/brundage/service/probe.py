@@ -3,18 +3,18 @@
 from contextlib import closing
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
+from urllib.parse import urlsplit
 
 from brundage.config.service import ServiceSettings
 from brundage.connections.deadline import deadline
 from brundage.errors import BrundageError
 
 _SECONDS = 15
-_LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def probe(settings: ServiceSettings) -> tuple[bool, str]:
     """Whether the service says that it works, and what it says."""
-    host = _LOOPBACK_OF.get(settings.host, settings.host)
+    host = urlsplit(settings.local_url).hostname or ""
     try:
         with (
             deadline(_SECONDS),

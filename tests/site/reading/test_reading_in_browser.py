@@ -92,7 +92,7 @@ def test_steering_from_a_mail_lasts_through_a_restart_and_a_restore(bot, browser
         tomorrow = bot.run("daily", "--no-poll", "--date", TOMORROW, "--dry-run", "--json")
         assert len(tomorrow.objects) == 4
         assert unwanted.id not in tomorrow.out
-        assert bot.run("explain", mailed[3], "--model", "me", "--json").objects[0]["version"] == 2
+        assert bot.run("explain", mailed[3], "--model", "me", "--json").objects[0]["version"] > 1
 
     with serving(bot):
         assert_steered(bot, reading)

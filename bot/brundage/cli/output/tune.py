@@ -16,6 +16,8 @@ _TITLE_WIDTH = 72
 _TUNED = ("threshold", "min_papers", "max_papers")
 # A volume within this share of the one wanted counts as reached.
 _NEAR_ENOUGH = 0.2
+# Below this, a threshold means nothing to a reader and is outdated by the next training.
+_LOWEST_USEFUL_THRESHOLD = 0.1
 
 
 def describe(tuning: Tuning) -> str:
@@ -56,9 +58,10 @@ def _opening(tuning: Tuning) -> str:
     judge, feed = tuning.judge, tuning.judge.feed
     is_topic = tuning.basis == Basis.NONE
     scorer = "its topic" if is_topic else version_phrase(judge.model, judge.model_version)
+    volume = feed.papers_a_day or f"{feed.min_papers} to {feed.max_papers}"
     return (
         f"The feed {judge.name}, scored by {scorer}, over {_days(tuning.replay.recent)}. "
-        f"It posts {feed.min_papers} to {feed.max_papers} papers a day."
+        f"It posts {volume} papers a day."
     )
 
 
@@ -117,7 +120,9 @@ def _advice(tuning: Tuning, advice: Outcome) -> str:
     result = f"{advice.posted_a_day:.1f} a day"
     if advice.posted_precision is not None:
         result += f" at a precision of {advice.posted_precision:.2f}"
-    if _reached(tuning, advice):
+    if _fixed_number(tuning, advice):
+        opening = f"For {goal}, set this in the config file. It needs no threshold."
+    elif _reached(tuning, advice):
         opening = f"For {goal}, set this in the config file. It would have posted {result}."
     else:
         opening = f"No threshold gives {goal}. The nearest is this, with {result}."
@@ -125,9 +130,20 @@ def _advice(tuning: Tuning, advice: Outcome) -> str:
 
 
 def _reached(tuning: Tuning, advice: Outcome) -> bool:
+    if _fixed_number(tuning, advice):
+        return True
     if wanted := tuning.request.papers_a_day:
         return abs(advice.posted_a_day - wanted) <= _NEAR_ENOUGH * wanted
     return (advice.posted_precision or 0) >= (tuning.request.precision or 0)
+
+
+def _fixed_number(tuning: Tuning, advice: Outcome) -> int | None:
+    """The `papers_a_day` to advise in place of a threshold, if any."""
+    wanted = tuning.request.papers_a_day
+    if not wanted or wanted % 1:
+        return None
+    is_tiny = advice.feed.threshold < _LOWEST_USEFUL_THRESHOLD
+    return int(wanted) if is_tiny or tuning.judge.feed.papers_a_day else None
 
 
 def _config_lines(tuning: Tuning, advice: Outcome) -> Iterator[str]:
@@ -135,10 +151,17 @@ def _config_lines(tuning: Tuning, advice: Outcome) -> Iterator[str]:
     yield f'[feeds."{name}"]' if "." in name else f"[feeds.{name}]"
     if tuning.request.model not in (None, now.model):
         yield f'model = "{tuning.request.model}"'
-    for setting in _TUNED:
-        value = getattr(advice.feed, setting)
-        if setting == "threshold" or value != getattr(now, setting):
-            yield f"{setting} = {_number(value)}"
+    if number := _fixed_number(tuning, advice):
+        yield f"papers_a_day = {number}"
+        if not now.papers_a_day:
+            yield "# Remove any threshold, min_papers and max_papers."
+    else:
+        for setting in _TUNED:
+            value = getattr(advice.feed, setting)
+            if setting == "threshold" or now.papers_a_day or value != getattr(now, setting):
+                yield f"{setting} = {_number(value)}"
+        if now.papers_a_day:
+            yield "# Remove papers_a_day."
     if tuning.is_default_feed:
         yield "# on_site = true  # Else a configured feed that only prints is off the site."
 
