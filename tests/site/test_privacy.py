@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -108,6 +109,7 @@ def test_another_feeds_copy_of_a_held_week_waits_unless_it_is_posted(bot, channe
 
 
 def test_a_personal_feed_does_not_pass_for_the_default_one_when_the_config_is_missing(bot):
-    store_editions(bot, make_day([SECRET], model="me"))
+    own_field = replace(make_week(date(2026, 3, 2), [SECRET]), categories=("cs.CR",))
+    store_editions(bot, make_day([SECRET], model="me"), own_field)
 
     assert not shows(build(bot), SECRET.title)

@@ -35,7 +35,8 @@ def buzzword_pages(renderer: Renderer, content: Content, weeks: Weeks) -> Iterat
         switch = _in_each_feed(content, outline.day)
         path = section.edition(outline.day)
         yield page(path, "week.html", outline=outline, near=near, switch=switch)
-    yield page(section.terms, "terms.html", made_from=outlines, terms=weeks.terms)
+    states = [term.state for term in weeks.terms]
+    yield page(section.terms, "terms.html", made_from=[outlines, states], terms=weeks.terms)
     yield page(section.archive, "weeks.html", made_from=outlines, editions=weeks.editions)
     yield page(section.atom, "weeks.xml", outlines=outlines[-_WEEKS_IN_ATOM:])
     if not outlines:

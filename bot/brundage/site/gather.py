@@ -15,8 +15,13 @@ from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.site.addresses import BUZZWORDS, feed_section, own_buzzwords
 from brundage.site.content import Content, Day, Days, Feed, Weeks
 from brundage.site.publicity import curator_of, topic_of
-from brundage.store.editions import get_edition
-from brundage.store.site import Outline, published_outlines, weeks_without_papers
+from brundage.store.editions import Kind, get_edition
+from brundage.store.site import (
+    Outline,
+    days_with_own_categories,
+    published_outlines,
+    weeks_without_papers,
+)
 from brundage.trends.growth import growth
 from brundage.trends.term_records import TermRecord, curves_key, term_records
 
@@ -28,8 +33,7 @@ _ALL_CATEGORIES = curves_key((), ())
 
 def gather(context: Context) -> Content:
     names = public_feeds(context.settings)
-    with context.db.read() as tx:
-        weekly = {name: published_outlines(tx, name, "weekly") for name in names}
+    weekly = {name: _outlines(context, name, "weekly") for name in names}
     feeds: dict[str, Feed] = {}
     weeks = []
     for group in _feeds_that_read_alike(context, weekly):
@@ -45,6 +49,18 @@ def gather(context: Context) -> Content:
         remembered(partial(_read_day, context)),
         remembered(partial(_read_week, context)),
     )
+
+
+def _outlines(context: Context, feed: str, kind: Kind, hits_of: str | None = None) -> list[Outline]:
+    with context.db.read() as tx:
+        outlines = published_outlines(tx, feed, kind, hits_of)
+        if context.settings.has_own_feeds:
+            return outlines
+        # If the config is missing, a private feed named "main" must not pass for the default feed.
+        if kind == "daily":
+            return [outline for outline in outlines if outline.model in SHIPPED_NAMES]
+        private = days_with_own_categories(tx, feed)
+    return [outline for outline in outlines if outline.day not in private]
 
 
 def _feeds_that_read_alike(context: Context, weekly: dict[str, list[Outline]]) -> list[list[str]]:
@@ -76,11 +92,7 @@ def _feed(context: Context, name: str, buzzwords_of: str | None) -> Feed:
 def _days(context: Context, name: str, feed: Feed) -> Days:
     model = context.settings.feeds[name].model
     hits_of = model if feed.curator and feed.curator.shows_hits else None
-    with context.db.read() as tx:
-        outlines = published_outlines(tx, name, "daily", hits_of)
-    if not context.settings.has_own_feeds:
-        # If the config is missing, a private feed named "main" must not pass for the default feed.
-        outlines = [outline for outline in outlines if outline.model in SHIPPED_NAMES]
+    outlines = _outlines(context, name, "daily", hits_of)
     if not feed.curator:
         return Days(feed, outlines, None, None)
     card = None

@@ -61,6 +61,16 @@ def weeks_without_papers(tx: Transaction, outlines: Iterable[Outline]) -> list[W
     return sorted(found, key=lambda edition: edition.day)
 
 
+def days_with_own_categories(tx: Transaction, feed: str) -> set[date]:
+    """Those of the feed's weekly editions that did not read every paper."""
+    query = select(editions.c.day, editions.c.buzzwords).filter_by(feed=feed, kind="weekly")
+    return {
+        day
+        for day, stored in tx.execute(query)
+        if stored.get("categories") or stored.get("never_categories")
+    }
+
+
 def _hits(tx: Transaction, feed: str, curator: str) -> dict[int, tuple[str, ...]]:
     is_liked = exists().where(picks.c.paper_id == entries.c.paper_id, *own_likes(curator))
     query = (
