@@ -1,21 +1,18 @@
 """Which of the scored papers make the edition, and the rule that decided each."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from brundage.config.feeds import FeedSettings
 from brundage.domain import Paper, Verdict
-from brundage.text.tex import readable
+from brundage.text.names import folded, name_key
 
 # Whether the paper in a row is nearly the same as any of those in the other rows.
 TooSimilar = Callable[[int, Sequence[int]], bool]
 # The share of a thread that is reserved for `always_keywords`.
 _KEYWORDS_TAKE_ONE_IN = 3
-# Unicode does not take these apart into a letter and an accent.
-_STROKES = str.maketrans("łøđı", "lodi")
 
 
 @dataclass(frozen=True)
@@ -105,10 +102,10 @@ def _by_score(score: float, threshold: float, is_short: bool) -> Verdict:
 
 
 def matches(paper: Paper, keywords: tuple[str, ...], authors: tuple[str, ...]) -> bool:
-    if authors and not _names(authors).isdisjoint(map(_name, paper.authors)):
+    if authors and not _names(authors).isdisjoint(map(name_key, paper.authors)):
         return True
     return bool(keywords) and any(
-        _keyword_pattern(keywords).search(_folded(text)) for text in (paper.title, paper.abstract)
+        _keyword_pattern(keywords).search(folded(text)) for text in (paper.title, paper.abstract)
     )
 
 
@@ -116,7 +113,7 @@ def matches(paper: Paper, keywords: tuple[str, ...], authors: tuple[str, ...]) -
 def _keyword_pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
     """Whole words, with a hyphen as good as a space and a plural as good as the singular."""
     phrases = (
-        r"[\s\-‐–]+".join(map(re.escape, re.split(r"[\s\-‐–]+", _folded(keyword))))
+        r"[\s\-‐–]+".join(map(re.escape, re.split(r"[\s\-‐–]+", folded(keyword))))
         for keyword in keywords
     )
     either_number = "|".join(re.sub(r"(?<=[a-z]{2})y$", "(?:y|ies)", each) for each in phrases)
@@ -124,20 +121,5 @@ def _keyword_pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
 
 
 @lru_cache
-def _names(authors: tuple[str, ...]) -> frozenset[tuple[str, ...]]:
-    return frozenset(map(_name, authors))
-
-
-def _name(author: str) -> tuple[str, ...]:
-    """`Müller, Anna B.` and `Anna Muller` are one name."""
-    last, _, first = _folded(author).partition(",")
-    words = re.findall(r"\w+", f"{first} {last}")
-    return tuple(words[:1] + [word for word in words[1:-1] if len(word) > 1] + words[1:][-1:])
-
-
-def _folded(text: str) -> str:
-    text = readable(text).casefold()
-    if text.isascii():
-        return text
-    letters = unicodedata.normalize("NFKD", text).translate(_STROKES)
-    return "".join(c for c in letters if not unicodedata.combining(c))
+def _names(authors: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(name_key, authors))

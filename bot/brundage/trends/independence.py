@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from brundage.domain import Paper
+from brundage.text.names import name_key
 
 _CONTEST = re.compile(r"\b(shared[ -]task|challenge|competition|workshop|proceedings)\b", re.I)
 # Every other abstract speaks of a challenge; only an event has a capital or a year.
@@ -24,7 +25,7 @@ def is_contest(papers: Sequence[Paper]) -> bool:
 
 def sequels(papers: Sequence[Paper]) -> list[int]:
     """The positions of the papers that share an author with one before them."""
-    teams = [{_name(author) for author in paper.authors} - {""} for paper in papers]
+    teams = [{name_key(author) for author in paper.authors} - {""} for paper in papers]
     written = Counter(name for team in teams for name in team)
     prolific = {name for name, number in written.items() if number >= _SERIES_SHARE * len(papers)}
     seen: set[str] = set()
@@ -43,10 +44,3 @@ def _names_an_event(paper: Paper) -> bool:
         or _CONTEST.search(paper.title)
         or _NAMED_CONTEST.search(paper.abstract)
     )
-
-
-def _name(author: str) -> str:
-    """Without middle initials, case and punctuation, which vary from paper to paper."""
-    parts = re.findall(r"\w+", author.casefold())
-    middle = [part for part in parts[1:-1] if len(part) > 1 or not part.isalpha()]
-    return " ".join([*parts[:1], *middle, *parts[1:][-1:]])
