@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from brundage.errors import ArxivError, ArxivGarbled
 from brundage.papers.arxiv.client import open_arxiv
 from brundage.papers.arxiv.oai import parse_page, set_name
-from brundage.papers.arxiv.records import split_authors
 from brundage.papers.arxiv.schedule import earliest_listing_day, estimate_days
 from brundage.papers.arxiv.search import parse_results
 from tests.support.clock import FakeClock
@@ -32,7 +31,7 @@ def test_real_search_replies_are_read_through_the_arxiv_package(bot):
 
     with FakeArxiv(bot.clock) as arxiv:
         arxiv.serve(bot)
-        arxiv.search_faults += [reply("search-100-entries"), reply("search-empty")]
+        arxiv.search_faults += [reply("search-100-entries"), *[reply("search-empty")] * 2]
         arxiv.search_faults += [reply("search-error-400", 400), reply("search-error-400")]
         with bot.context() as context:
             search = open_arxiv(context).search
@@ -61,11 +60,6 @@ def test_set_names_follow_arxiv_s_groups():
         "physics:hep-th",
         "physics:astro-ph:CO",
     ]
-
-
-def test_authors_lose_their_affiliations_and_tex():
-    line = r"A. M\"uller (1), B. Two, Jr. (Lab (North), X) and C. Anderson ((1) Y, Z)"
-    assert split_authors(line) == ["A. Müller", "B. Two, Jr.", "C. Anderson"]
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,7 @@ def test_downtime_ends_in_one_catch_up_thread(world):
 
 
 def test_an_announcement_between_two_requests_loses_no_category(world):
+    world.bot.configure(arxiv={"settle_minutes": 20})
     world.daily(TUESDAY)
 
     def then_announce(reply):
@@ -86,7 +87,7 @@ def test_an_announcement_between_two_requests_loses_no_category(world):
 
 
 def test_an_announcement_while_a_quiet_category_is_read_again_loses_no_other(world):
-    world.bot.configure(arxiv={"categories": ["cs", "econ"]})
+    world.bot.configure(arxiv={"categories": ["cs", "econ"], "settle_minutes": 20})
     world.daily(TUESDAY)
     world.arxiv.add(make_paper("2603.00097", THURSDAY, categories=("econ.TH",)))
 

@@ -46,7 +46,12 @@ class Bot:
         # Until a test starts a fake arXiv, requests meet a closed port on loopback.
         closed = f"http://127.0.0.1:{free_port()}"
         self.configure(
-            arxiv={"oai_url": closed, "search_url": closed, "request_interval": 0},
+            arxiv={
+                "oai_url": closed,
+                "search_url": closed,
+                "request_interval": 0,
+                "settle_minutes": 0,
+            },
             curators={"daily-papers": {"daily_papers_url": closed}},
             training={"use_encoder": False},
         )

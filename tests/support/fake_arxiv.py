@@ -31,6 +31,7 @@ class Record:
     submitted: datetime
     modified: datetime
     versions: int = 1
+    shown: datetime | None = None  # If later than `modified`.
 
 
 class FakeArxiv(LoopbackServer):
@@ -38,6 +39,9 @@ class FakeArxiv(LoopbackServer):
 
     `oai_faults` and `search_faults` are queues of replies to give instead; `oai_down` and
     `search_down` are given until cleared. A fault may be a function of the true reply.
+
+    `lag` makes a listing appear piece by piece. As on arXiv, "no records" is cached until
+    midnight UTC.
     """
 
     def __init__(self, clock, papers=(), page_size=2500):
@@ -47,6 +51,7 @@ class FakeArxiv(LoopbackServer):
         self.oai_faults, self.search_faults = deque(), deque()
         self.oai_down = self.search_down = None
         self.request_times = []
+        self._cached_empty = {}
         for paper in papers:
             self.add(paper)
 
@@ -65,9 +70,30 @@ class FakeArxiv(LoopbackServer):
         versions = old.versions + new_version
         self.history.append(Record(paper, old.submitted, announced_at(day), versions))
 
+    def lag(
+        self,
+        day,
+        spread=timedelta(0),
+        late=lambda paper: False,
+        by=timedelta(hours=20),
+        restamp=False,
+    ):
+        """Show the listing of `day` in id order over `spread`, and its `late` papers `by` later.
+
+        Records keep the listing's datestamp, unless `restamp` gives them that of their appearance.
+        """
+        rows = [row for row, r in enumerate(self.history) if r.paper.day == day and r.versions == 1]
+        rows.sort(key=lambda row: self.history[row].paper.id)
+        for position, row in enumerate(rows):
+            record = self.history[row]
+            delay = by if late(record.paper) else spread * position / len(rows)
+            shown = record.modified + delay
+            modified = shown if restamp else record.modified
+            self.history[row] = replace(record, modified=modified, shown=shown)
+
     def visible(self):
         now = self.clock.now()
-        return {r.paper.id: r for r in self.history if r.modified <= now}.values()
+        return {r.paper.id: r for r in self.history if (r.shown or r.modified) <= now}.values()
 
     def answer(self, request):
         self.request_times.append(self.clock.now())
@@ -101,6 +127,10 @@ class FakeArxiv(LoopbackServer):
             assert query["metadataPrefix"] == "arXivRaw"
             set_name, since, skip = query["set"], query["from"], 0
         wanted, first = ".".join(set_name.split(":")[1:]) or set_name, date.fromisoformat(since)
+        if first < date(2005, 9, 16):
+            return self.oai_reply('<error code="badArgument">Start date too early</error>')
+        if cached := self._cached_empty.get((today, set_name, since)):
+            return cached
         records = [
             record
             for record in self.visible()
@@ -108,7 +138,8 @@ class FakeArxiv(LoopbackServer):
             and any(wanted in (c, c.split(".")[0]) for c in record.paper.categories)
         ]
         if not records:
-            return self.oai_reply('<error code="noRecordsMatch">No records</error>')
+            empty = self.oai_reply('<error code="noRecordsMatch">No records</error>')
+            return self._cached_empty.setdefault((today, set_name, since), empty)
         records.sort(key=lambda record: (record.modified, record.paper.id))
         end = int(skip) + self.page_size
         token = f"{today}|{set_name}|{since}|{end}" if end < len(records) else ""

@@ -52,7 +52,19 @@ class ArxivSettings(Section):
         ge=0,
         description="Seconds between requests. arXiv's terms ask for 3; only a mirror allows less.",
     )
-    timeout: float = Field(60, gt=0, description="Seconds to wait for arXiv to send something.")
+    settle_minutes: float = Field(
+        20,
+        ge=0,
+        le=120,
+        description="How long a fresh listing must have stopped growing before its edition is "
+        "made. 0 is for a mirror that shows each listing all at once.",
+    )
+    timeout: float = Field(
+        60,
+        gt=0,
+        description="Seconds to wait for arXiv to send something. A whole reply may take five "
+        "times as long.",
+    )
     retries: int = Field(
         2,
         ge=0,

@@ -8,5 +8,6 @@ PAUSED_UNTIL = "arxiv.paused_until"
 
 
 def has_due_papers(context: Context) -> bool:
+    """Whether a feed has an edition to make, or will have once the listing stops growing."""
     with context.db.read() as tx:
-        return any(due_for(tx, feed) for feed in context.settings.feeds)
+        return any(due_for(tx, feed, even_if_growing=True) for feed in context.settings.feeds)

@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
@@ -23,12 +23,11 @@ from brundage.papers.arxiv.records import (
     dated,
     make_paper,
     says_withdrawn,
-    split_authors,
     submission_time,
 )
 from brundage.progress import progress
 from brundage.text.dates import unambiguous_date
-from brundage.text.tex import readable
+from brundage.text.names import split_byline
 
 log = logging.getLogger(__name__)
 
@@ -182,7 +181,7 @@ def _paper(fields: dict[str, Any], day: date) -> Paper:
         day,
         _text(fields, "title", required=True),
         _text(fields, "abstract"),
-        _parsed_authors(fields.get("authors_parsed")) or _texts(fields, "authors", split_authors),
+        _parsed_authors(fields.get("authors_parsed")) or _texts(fields, "authors", split_byline),
         _texts(fields, "categories", lambda text: re.split("[,;]", text)),
         comments,
         says_withdrawn(comments),
@@ -198,7 +197,9 @@ def _text(fields: dict[str, Any], key: str, required: bool = False) -> str:
     return value or ""
 
 
-def _texts(fields: dict[str, Any], key: str, split: Callable[[str], list[str]]) -> list[str]:
+def _texts(
+    fields: dict[str, Any], key: str, split: Callable[[str], Sequence[str]]
+) -> Sequence[str]:
     value = fields.get(key) or []
     if isinstance(value, str):
         return split(value)
@@ -210,7 +211,7 @@ def _texts(fields: dict[str, Any], key: str, split: Callable[[str], list[str]]) 
 def _parsed_authors(names: Any) -> list[str]:
     """Kaggle gives last name, first names, suffix, and then any affiliations."""
     try:
-        return [readable(" ".join([*name[1:2], name[0], *name[2:3]])) for name in names or ()]
+        return [" ".join([*name[1:2], name[0], *name[2:3]]) for name in names or ()]
     except (TypeError, LookupError):
         raise ValueError("authors_parsed should be a list of [last, first, suffix]") from None
 

@@ -24,6 +24,7 @@ POSTING_JOBS = (Job.DAILY, Job.WEEKLY, Job.DELIVER)
 DONE = Outcome("done", succeeded=True)
 _NOTHING_DUE = Outcome("nothing-due", succeeded=True)
 _POSTS_LEFT = Outcome("posts-left", succeeded=True)
+_SHARE_FOR_WAITING = 0.75
 _MONDAY_TO_FRIDAY = timedelta(days=4)
 
 
@@ -80,7 +81,9 @@ def _week_was_polled(context: Context) -> bool:
 def _daily(context: Context) -> Outcome:
     from brundage.workflows.daily import run_daily
 
-    failures = run_daily(context).failures
+    # A listing that is still growing by then stays due, and the timetable looks again.
+    patience = timedelta(minutes=context.settings.service.job_limit_minutes) * _SHARE_FOR_WAITING
+    failures = run_daily(context, patience=patience).failures
     if unusable := [failure for failure in failures if isinstance(failure, InputError)]:
         return Outcome("failed", " ".join(map(str, unusable)))
     for failure in failures:

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from sqlalchemy import func, insert, select
 
 from brundage.store.database import Transaction, in_chunks
-from brundage.store.papers import correct_days
 from brundage.store.state import recall, remember
 from brundage.store.tables.editions import editions
 from brundage.store.tables.papers import arrivals
+
+# The state key of what is known about a listing that may still be growing.
+GROWTH = "arxiv.growth"
+_INSTANT = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
@@ -22,20 +25,45 @@ class Due:
 
 def add_arrivals(tx: Transaction, days: Mapping[str, date], now: datetime) -> dict[str, date]:
     """Record these papers as new, and return those that had not arrived before."""
+    latest = latest_listing(tx) or date.min
+    # `due_for` must see these as later than the listing's editions, whatever the clock said then.
+    made = select(func.max(editions.c.created_at)).filter_by(kind="daily", day=latest)
+    after_editions = (tx.scalar(made) or now - _INSTANT) + _INSTANT
+    fresh = _not_arrived(tx, days)
+    # Feeds have moved on from earlier listings, so a late paper arrives with the latest.
+    rows = [
+        {"paper_id": key, "day": day, "found_at": now}
+        if day > latest
+        else {"paper_id": key, "day": latest, "found_at": max(now, after_editions)}
+        for key, day in fresh.items()
+    ]
+    if rows:
+        tx.execute(insert(arrivals), rows)
+    return fresh
+
+
+def add_backdated_arrivals(tx: Transaction, days: Mapping[str, date]) -> dict[str, date]:
+    """Add papers to the latest listing as if found with it: only for feeds yet to post it."""
+    latest, fresh = latest_listing(tx), _not_arrived(tx, days)
+    found_at = tx.scalar(select(func.min(arrivals.c.found_at)).filter_by(day=latest))
+    if fresh:
+        rows = [{"paper_id": key, "day": latest, "found_at": found_at} for key in fresh]
+        tx.execute(insert(arrivals), rows)
+    return fresh
+
+
+def _not_arrived(tx: Transaction, days: Mapping[str, date]) -> dict[str, date]:
     fresh = dict(days)
     for ids in in_chunks(list(days)):
         for known in tx.scalars(select(arrivals.c.paper_id).where(arrivals.c.paper_id.in_(ids))):
             del fresh[known]
-    if fresh:
-        # Feeds have moved on from earlier listings, so a straggler arrives with the latest.
-        latest = latest_listing(tx) or date.min
-        rows = [
-            {"paper_id": key, "day": max(day, latest), "found_at": now}
-            for key, day in fresh.items()
-        ]
-        tx.execute(insert(arrivals), rows)
-        correct_days(tx, fresh)
     return fresh
+
+
+def growing_day(tx: Transaction) -> date | None:
+    """The day of the latest listing, until a poll has seen that arXiv has stopped adding to it."""
+    growth = recall(tx, GROWTH)
+    return date.fromisoformat(growth["day"]) if growth else None
 
 
 def latest_listing(tx: Transaction) -> date | None:
@@ -54,7 +82,7 @@ def follows_from(tx: Transaction, feed: str) -> date | None:
     return date.fromisoformat(remembered) if remembered else None
 
 
-def due_for(tx: Transaction, feed: str) -> Due | None:
+def due_for(tx: Transaction, feed: str, *, even_if_growing: bool = False) -> Due | None:
     """The polled days that no edition covers. A feed that is new starts at the latest one.
 
     Papers found only after their day's edition was made join the next one.
@@ -67,6 +95,8 @@ def due_for(tx: Transaction, feed: str) -> Due | None:
         )
     ).all()
     polls = select(arrivals.c.day, arrivals.c.found_at).where(arrivals.c.day >= since).distinct()
+    if not even_if_growing and (growing := growing_day(tx)):
+        polls = polls.where(arrivals.c.day < growing)
     open_days, paper_ids = set(), list[str]()
     for day, found_at in tx.execute(polls).all():
         covers = [created_at for first, last, created_at in made if first <= day <= last]

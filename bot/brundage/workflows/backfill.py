@@ -5,8 +5,8 @@ from datetime import date
 
 from brundage.context import Context
 from brundage.errors import ArxivError, InputError
-from brundage.papers.arxiv.client import open_arxiv
-from brundage.papers.arxiv.records import dated
+from brundage.papers.arxiv.transport import RequestRejected
+from brundage.papers.harvest import dated_pages
 from brundage.progress import progress
 from brundage.store.papers import Saved, save_papers
 from brundage.store.state import forget, recall, remember
@@ -27,22 +27,23 @@ def backfill(context: Context, since: date) -> Saved:
     tokens: dict[str, str] = cursor["tokens"] if cursor and cursor["since"] == str(since) else {}
     if tokens:
         log.info("Resuming the backfill since %s.", since)
-    oai, saved = open_arxiv(context).oai, Saved()
+    saved = Saved()
     try:
-        for category in context.settings.arxiv.categories:
+        for category in context.settings.polled_categories:
             if tokens.get(category) == _FINISHED:
                 continue
             log.info("Fetching %s since %s, up to 2,500 papers a request.", category, since)
             with progress(f"Fetching {category}") as advance:
-                for page in oai.pages(category, since, tokens.get(category)):
+                for page, papers in dated_pages(context, category, since, tokens.get(category)):
                     tokens[category] = page.next_token or _FINISHED
                     with context.db.write() as tx:
-                        papers = dated(page.submissions)
                         saved += save_papers(
                             tx, papers, days_are_estimates=True, knows_withdrawals=True
                         )
                         remember(tx, _CURSOR, {"since": str(since), "tokens": tokens})
                     advance(len(papers))
+    except RequestRejected:
+        raise  # Trying again would not help.
     except ArxivError as failure:
         failure.args = (f"{failure} `brundage backfill --since {since}` resumes from here.",)
         raise

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 
 from brundage.context import Context
 from brundage.domain import DailyEdition
@@ -14,7 +14,14 @@ from brundage.errors import ArxivError, BrundageError, InputError
 from brundage.models.thumbs import learn_from_thumbs
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
-from brundage.store.arrivals import Due, due_for, follow_from, follows_from, latest_listing
+from brundage.store.arrivals import (
+    Due,
+    due_for,
+    follow_from,
+    follows_from,
+    growing_day,
+    latest_listing,
+)
 from brundage.store.editions import find_editions
 from brundage.store.papers import ids_of_day
 from brundage.store.reading import save_ranking
@@ -22,6 +29,10 @@ from brundage.text.cleaning import counted
 from brundage.trends.term_counts import refresh_term_counts
 
 log = logging.getLogger(__name__)
+
+# Enough for a run that starts with the announcement, at 20:00, to outlast midnight.
+_PATIENCE = timedelta(hours=5)
+_PATIENCE_OF_A_DRY_RUN = timedelta(minutes=1)
 
 
 @dataclass
@@ -48,8 +59,12 @@ def run_daily(
     dry_run: bool = False,
     model: str | None = None,
     feed: str | None = None,
+    patience: timedelta = _PATIENCE,
 ) -> DailyReport:
-    """Make each feed's edition of the days that are due, or of `day`, and deliver the outbox."""
+    """Make each feed's edition of the days that are due, or of `day`, and deliver the outbox.
+
+    `patience` is the longest wait for a listing to stop growing.
+    """
     report, settings = DailyReport(), context.settings
     loader, judges = Judges(context), list[Judge]()
     for name in [settings.feed_named(feed)[0]] if feed else settings.feeds:
@@ -65,9 +80,16 @@ def run_daily(
         from brundage.papers.poll import poll
 
         with report.surviving(ArxivError):
-            poll(context)
+            poll(context, _PATIENCE_OF_A_DRY_RUN if dry_run else patience)
     _start_new_feeds(context)
-    work = _work_of_day(context, judges, day, dry_run) if day else _due_work(context, judges)
+    with context.db.read() as tx:
+        growing = growing_day(tx)
+    if growing and not dry_run:
+        log.info("arXiv may still be adding to %s: its edition waits for the next poll.", growing)
+    if day is None:
+        work = _due_work(context, judges, dry_run)
+    else:
+        work = _work_of_day(context, judges, day, dry_run) if dry_run or day != growing else {}
     for due, sharing in work.items():
         for judge, judgement in judge_papers(context, sharing, due.paper_ids):
             edition = DailyEdition(
@@ -97,11 +119,11 @@ def _start_new_feeds(context: Context) -> None:
                 follow_from(tx, name, latest)
 
 
-def _due_work(context: Context, judges: Sequence[Judge]) -> dict[Due, list[Judge]]:
+def _due_work(context: Context, judges: Sequence[Judge], dry_run: bool) -> dict[Due, list[Judge]]:
     work = defaultdict(list)
     with context.db.read() as tx:
         for judge in judges:
-            if due := due_for(tx, judge.name):
+            if due := due_for(tx, judge.name, even_if_growing=dry_run):
                 work[due].append(judge)
             else:
                 log.info("%s: no new papers to choose from.", judge.name)

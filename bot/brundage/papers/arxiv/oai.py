@@ -13,12 +13,13 @@ from brundage.papers.arxiv.records import (
     YEARS,
     Submission,
     make_paper,
-    split_authors,
     submission_time,
 )
 from brundage.papers.arxiv.transport import RequestRejected, Transport, parse_xml
 from brundage.text.categories import GROUP_OF_ARCHIVE
 from brundage.text.cleaning import one_line
+from brundage.text.dates import parse_day
+from brundage.text.names import split_byline
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,8 @@ _OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _RAW = "{http://arxiv.org/OAI/arXivRaw/}"
 # Twice the whole archive at 2,500 records a page.
 MOST_PAGES = 2500
+# No record is stamped earlier, and arXiv refuses to be asked for an earlier day.
+_FIRST_STAMP = date(2005, 9, 16)
 
 
 class TokenExpired(RequestRejected):
@@ -52,6 +55,7 @@ class Oai:
             yield from self._pages(category, since, None)
 
     def _pages(self, category: str, since: date, token: str | None) -> Iterator[Page]:
+        since = max(since, _FIRST_STAMP)
         first = {"metadataPrefix": "arXivRaw", "set": set_name(category), "from": str(since)}
         tokens: set[str] = set()
         while True:
@@ -123,7 +127,7 @@ def _submission(record: etree._Element) -> Submission | None:
             submitted.date(),
             text.get("title", ""),
             text.get("abstract", ""),
-            split_authors(text.get("authors", "")),
+            split_byline(text.get("authors", "")),
             [text.get("categories", "")],
             text.get("comments", ""),
             withdrawn="I" in (versions[-1].findtext(f"{_RAW}source_type") or ""),
@@ -132,4 +136,5 @@ def _submission(record: etree._Element) -> Submission | None:
         name = one_line(record.findtext(f"{_OAI}header/{_OAI}identifier") or "without an id")
         log.warning("Passed over arXiv's record %s: %s.", name[:60], problem)
         return None
-    return Submission(paper, submitted)
+    stamp = parse_day(record.findtext(f"{_OAI}header/{_OAI}datestamp") or "")
+    return Submission(paper, submitted, stamp if len(versions) == 1 else None)

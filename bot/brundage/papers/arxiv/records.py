@@ -1,16 +1,16 @@
 """arXiv's metadata, whichever way it came, made into papers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 
 from brundage.domain import Paper
-from brundage.papers.arxiv.schedule import estimate_days
+from brundage.papers.arxiv.schedule import estimate_days, past_holidays
 from brundage.text.cleaning import one_line
 from brundage.text.ids import canonical_id
-from brundage.text.tex import readable
+from brundage.text.names import clean_byline
 
 # Far above arXiv's own limits: 1,920 characters of abstract, and some 5,000 authors at most.
 LONGEST_TITLE = 2_000
@@ -18,8 +18,6 @@ LONGEST_TEXT = 50_000
 MOST_AUTHORS = 20_000
 YEARS = range(1986, 2100)
 
-_AFFILIATION = re.compile(r"\([^()]*\)")
-_BETWEEN_NAMES = re.compile(r"[,;](?!\s*(?:Jr|Sr|II|III|IV)\b)|(?<!\S)(?:and|&)(?!\S)")
 _WITHDRAWAL = re.compile(
     r"^\W*withdrawn\b|\b(?:paper|article|manuscript|submission|preprint|work) "
     r"(?:has been|is being|is|was) withdrawn\b",
@@ -29,14 +27,27 @@ _WITHDRAWAL = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Submission:
-    """A paper whose day is still to be worked out from when its first version was submitted."""
+    """A paper whose day is still to be worked out from when its first version was submitted.
+
+    `stamp` is the day of OAI-PMH's last change to a paper that has only one version.
+    """
 
     paper: Paper
     submitted: datetime
+    stamp: date | None = None
+
+
+def listing_days(
+    submissions: Collection[Submission], since: date = date.max, last: date = date.max
+) -> dict[str, date]:
+    """Each id's day, up to `last`. `since` is the day from which OAI-PMH was read."""
+    days = estimate_days({each.paper.id: each.submitted for each in submissions}, last)
+    stamps = {each.paper.id: min(each.stamp, last) for each in submissions if each.stamp}
+    return past_holidays(days, stamps, since)
 
 
 def dated(submissions: Sequence[Submission]) -> list[Paper]:
-    days = estimate_days({each.paper.id: each.submitted for each in submissions})
+    days = listing_days(submissions)
     return [replace(each.paper, day=days[each.paper.id]) for each in submissions]
 
 
@@ -61,20 +72,13 @@ def make_paper(
         )
     if not (title := one_line(title)):
         raise ValueError("the title is missing")
-    names = tuple(filter(None, map(one_line, authors)))
+    names = clean_byline(authors)
     if len(names) > MOST_AUTHORS:
         raise ValueError(f"a paper may have {MOST_AUTHORS:,} authors")
     listed = tuple(dict.fromkeys(one_line(" ".join(categories)).split()))
     return Paper(
         paper_id, day, title, one_line(abstract), names, listed, one_line(comments), withdrawn
     )
-
-
-def split_authors(line: str) -> list[str]:
-    """`A. One (MIT, USA), B. Two and C. Three` as three names."""
-    for _ in range(3):  # Affiliations nest, though never deeply.
-        line = _AFFILIATION.sub(" ", line)
-    return [readable(name) for name in _BETWEEN_NAMES.split(line)]
 
 
 def says_withdrawn(comments: str) -> bool:

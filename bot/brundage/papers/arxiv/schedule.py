@@ -9,15 +9,28 @@ from brundage.text.ids import id_order
 EASTERN = ZoneInfo("America/New_York")
 CUTOFF = time(14)
 ANNOUNCEMENT = time(20)
-# OAI-PMH has the evening's papers at about 22:30.
-HARVESTABLE = time(23)
+# When OAI-PMH usually has the evening's papers.
+HARVESTABLE = time(22, 30)
 
 _DAY = timedelta(days=1)
 _LONGEST_PAUSE = timedelta(days=7)
+_LONGEST_HOLIDAY = timedelta(days=6)
 
 
 def next_weekday(day: date) -> date:
     return day + timedelta(days={4: 3, 5: 2}.get(day.weekday(), 1))
+
+
+def previous_weekday(day: date) -> date:
+    return day - timedelta(days={0: 3, 6: 2}.get(day.weekday(), 1))
+
+
+def announcement_of(day: date) -> datetime:
+    return datetime.combine(day - _DAY, ANNOUNCEMENT, EASTERN)
+
+
+def cutoff_of(day: date) -> datetime:
+    return datetime.combine(previous_weekday(day), CUTOFF, EASTERN)
 
 
 def latest_listing_day(now: datetime, ready_at: time = ANNOUNCEMENT) -> date:
@@ -56,3 +69,23 @@ def estimate_days(submissions: Mapping[str, datetime], last: date = date.max) ->
             days.update({other: day for other in held if days[other] == reached})
         reached, newest, held = day, max(newest, submitted), []
     return days
+
+
+def past_holidays(
+    days: Mapping[str, date], stamps: Mapping[str, date], since: date
+) -> dict[str, date]:
+    """Move each estimated listing that did not take place to the day on which its papers came.
+
+    `stamps` are the days on which arXiv last changed the papers that were never revised: for most,
+    the day of their listing. They are whole only from `since`; before it, only edited papers show.
+    """
+    first_stamps: dict[date, date] = {}
+    for paper_id, day in days.items():
+        if day >= since and (stamp := stamps.get(paper_id)):
+            first_stamps[day] = min(stamp, first_stamps.get(day, stamp))
+    moved = {
+        day: stamp
+        for day, stamp in first_stamps.items()
+        if day < stamp <= day + _LONGEST_HOLIDAY and stamp.weekday() < 5
+    }
+    return {paper_id: moved.get(day, day) for paper_id, day in days.items()}

@@ -1,7 +1,7 @@
 """The search API, through the `arxiv` package: look-ups by id, and the second source."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from functools import partial
 from itertools import takewhile
@@ -35,7 +35,8 @@ class Search:
         found: list[Submission] = []
         for start in range(0, len(ids), IDS_PER_REQUEST):
             wanted = list(ids[start : start + IDS_PER_REQUEST])
-            found += self._submissions(arxiv.Search(id_list=wanted, max_results=len(wanted)))
+            search = arxiv.Search(id_list=wanted, max_results=len(wanted))
+            found += _asking_twice(partial(self._submissions, search))
         return dated(found)
 
     def submitted_between(
@@ -43,7 +44,8 @@ class Search:
     ) -> list[Paper]:
         """Up to `limit` papers submitted on these days (UTC), the latest first."""
         period = f"submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
-        return dated(list(self._latest_first(f"({_any_of(categories)}) AND {period}", limit)))
+        query = f"({_any_of(categories)}) AND {period}"
+        return dated(_asking_twice(partial(self._latest_first, query, limit)))
 
     def submitted_since(
         self, categories: Sequence[str], since: datetime | None
@@ -109,6 +111,11 @@ def parse_results(content: bytes, page_size: int) -> ParsedFeed:
         # The total is sometimes too low, which would end the paging early.
         header.total_results = max(header.total_results, header.start_index + page_size + 1)
     return feed
+
+
+def _asking_twice(ask: Callable[[], Iterator[Submission]]) -> list[Submission]:
+    """arXiv now and then answers with no results where there are some."""
+    return list(ask()) or list(ask())
 
 
 def _any_of(categories: Sequence[str]) -> str:
