@@ -115,9 +115,9 @@ def test_extras_go_before_the_title_is_cut_and_it_is_cut_at_a_word():
 def test_weekly_thread_gives_counts_examples_and_a_marked_invention():
     opening, first, _, invented = texts(weekly_edition(imagined_title="Mamba for Splatting"))
     assert "week of 23 February 2026" in opening
-    assert opening.endswith("gaussian splatting · mamba")
+    assert "\nNew: gaussian splatting · mamba\n" in opening
     assert first == (
-        "1/2 “gaussian splatting”: 31 titles this week, usually 4.3.\n"
+        "1/2 New · “gaussian splatting”: 31 titles this week, usually 4.3.\n"
         "For example: Title 02-23001\nhttps://arxiv.org/abs/2602.23001"
     )
     assert invented == "Made up by a machine, not a real paper:\n\n“Mamba for Splatting”"

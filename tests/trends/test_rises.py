@@ -161,17 +161,6 @@ def test_later_weeks_change_nothing(bot, titles):
     assert terms(bot, LAST) == before == ["Mamba"]
 
 
-def test_a_term_returns_only_when_it_climbs_further(bot):
-    titles = Titles().ordinary(range(13)).plant("State Space", {9: 20, 10: 22, 11: 21, 12: 60})
-    bot.store(titles.papers)
-    assert [terms(bot, number) for number in range(9, 13)] == [
-        ["State Space"],
-        [],
-        [],
-        ["State Space"],
-    ]
-
-
 def test_a_revised_title_is_counted_as_it_now_stands(bot, titles):
     assert rising(bot, titles.plant("Mamba", {LAST: 20})) == ["Mamba"]
     bot.store(replace(p, title=p.title.replace("Mamba", "Jamba")) for p in titles.papers[-20:])

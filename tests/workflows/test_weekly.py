@@ -42,9 +42,20 @@ def test_a_dry_run_shows_the_thread_and_leaves_the_week_open(bot):
     assert bot.run("weekly", "--date", week(9)).out == shown
 
 
-def test_a_quiet_week_says_so(bot):
+def test_a_week_with_nothing_to_say_posts_nothing_and_awaits_no_review(bot):
+    bot.configure(feeds={"main": {"review": True}})
     bot.store(Titles().ordinary(range(9)).papers)
-    assert "nothing" in bot.run("weekly", "--date", week(8)).out.lower()
+    assert bot.run("weekly", "--date", week(8), "--dry-run").out == ""
+    result = bot.run("weekly", "--date", week(8))
+    assert result.out == ""
+    assert "held" not in result.err
+
+
+def test_a_channel_with_words_for_a_quiet_week_still_posts_them(bot):
+    own = {"kind": "console", "templates": {"weekly_quiet": "All quiet in the {week}."}}
+    bot.configure(channels={"own": own}, feeds={"main": {"channels": ["console", "own"]}})
+    bot.store(Titles().ordinary(range(9)).papers)
+    assert bot.run("weekly", "--date", week(8)).out.count("week of") == 1
 
 
 def test_feeds_that_share_a_channel_post_there_once(bot):
@@ -94,15 +105,18 @@ def test_a_week_without_papers_is_explained(bot, day):
 
 
 def test_missed_weeks_are_made_up_once_each(bot):
-    bot.store(Titles().ordinary(range(12)).papers)
+    titles = Titles().ordinary(range(12))
+    for number, name in enumerate(["Mamba", "Jamba", "Samba", "Zamba"], 8):
+        titles.plant(name, {number: 20})
+    bot.store(titles.papers)
     in_week(bot, 9)
     assert is_due(bot)
-    assert bot.run("weekly").out.count("week of") == 1
+    assert bot.run("weekly").out.count("buzzwords, week of") == 1
     assert not is_due(bot)
 
     in_week(bot, 12)
     assert is_due(bot)
-    assert bot.run("weekly").out.count("week of") == 3
+    assert bot.run("weekly").out.count("buzzwords, week of") == 3
     assert not is_due(bot)
     assert bot.run("weekly").out == ""
 

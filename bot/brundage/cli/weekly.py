@@ -1,5 +1,6 @@
 """`weekly`."""
 
+from dataclasses import fields
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 
 from brundage.cli.invocation import JsonFlag, day_option, invocation, print_json
+from brundage.domain import Buzzword, WeeklyEdition
 from brundage.errors import InputError
 
 app = typer.Typer()
@@ -22,24 +24,34 @@ def weekly(
     chart: Annotated[
         Path | None, typer.Option(metavar="FILE.png", dir_okay=False, help="Save the chart too.")
     ] = None,
+    feed: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this feed, and only one week.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Post the buzzwords that rose in a week, once."""
-    from brundage.workflows.weekly import buzzwords_of, chart_of, run_weekly
+    """Post a week's buzzwords, once: what is new, still climbing or has cooled."""
+    from brundage.workflows.weekly import buzzwords_of, chart_of, preview_weekly, run_weekly
 
     if chart and (chart.suffix.lower() != ".png" or not chart.parent.is_dir()):
         raise InputError(f"--chart {chart}: name a .png file in a folder that exists.")
     with invocation(ctx).open(as_json) as context:
-        figures_only = dry_run and as_json
-        edition = buzzwords_of(context, day) if figures_only else run_weekly(context, day, dry_run)
-    if not edition:
-        return
-    if chart and (image := chart_of(edition)):
+        editions = buzzwords_of(context, day, feed) if dry_run else run_weekly(context, day, feed)
+        if dry_run and not as_json:
+            for edition in editions:
+                preview_weekly(context, edition)
+    if chart and (image := next(filter(None, map(chart_of, editions)), None)):
         chart.write_bytes(image.png)
-    for rise in edition.buzzwords if as_json else ():
-        examples = [paper.id for paper in rise.examples]
-        figures = {name: getattr(rise, name) for name in ("count", "usual", "weeks", "strength")}
-        print_json(
-            {"term": rise.term, **figures, "week": edition.day, "curve": rise.curve}
-            | {"examples": examples}
-        )
+    for edition in editions if as_json else ():
+        for buzzword in edition.buzzwords:
+            print_json(_as_object(buzzword, edition))
+
+
+def _as_object(buzzword: Buzzword, edition: WeeklyEdition) -> dict[str, object]:
+    return {field.name: getattr(buzzword, field.name) for field in fields(buzzword)} | {
+        "examples": [paper.id for paper in buzzword.examples],
+        "week": edition.day,
+        "feed": edition.feed,
+        "papers_read": edition.papers_read,
+        "categories": edition.categories or edition.main_categories,
+        "usual_since": edition.usual_since,
+    }

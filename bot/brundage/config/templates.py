@@ -14,7 +14,10 @@ _LEAST_ROOM = {
     "title": 40, "terms": 40, "term": 40, "link": 38, "authors": 0, "code": 0, "reason": 0,
     "score": 4, "category": 18, "count": 6, "usual": 6, "period": 20, "titles": 0, "page": 38,
     "hashtags": 0, "summary": 0, "abstract": 0, "pdf": 0, "project": 0, "votes": 6,
+    "papers": 80, "baseline": 0, "state": 14, "figures": 55, "expansion": 0, "companions": 0,
+    "meaning": 0, "source": 0,
 }  # fmt: skip
+_OF_A_TERM = "state figures count usual period expansion companions meaning source"
 _OF_A_PAPER = "authors summary abstract pdf code project score category"
 
 
@@ -76,22 +79,24 @@ class Templates(Section):
         description="The subject of a day's mail. It may use {feed}, {date}, {read}, {chosen} and "
         "the best paper's {title}. If only opening is set, its first line is the subject.",
     )
-    weekly_opening: Annotated[str, _takes("week", "feed read terms")] = Field(
-        "{feed}, {week}. Rising in the titles of {read} new papers:\n\n{terms}",
+    weekly_opening: Annotated[str, _takes("week", "feed read papers baseline terms")] = Field(
+        "{feed}, {week}.\n\n{terms}\n\nFrom {papers}. {baseline}",
         description="The first post of a week's buzzwords. It needs {week}, and may use {feed}, "
-        "{read} and {terms}.",
+        "{terms}, the number {read}, which {papers} they were, and the {baseline} of usual counts.",
     )
-    weekly_quiet: Annotated[str, _takes("week", "feed read")] = Field(
+    weekly_quiet: Annotated[str, _takes("week", "feed read papers")] = Field(
         "{feed}, {week}. Nothing rose: no term stood out from its usual share in the titles of "
         "{read} new papers.",
-        description="The only post of a week in which nothing rose. It needs {week}, and may use "
-        "{feed} and {read}.",
+        description="A week without buzzwords is posted only if you change this wording. It needs "
+        "{week}, and may use {feed}, {read} and {papers}.",
     )
-    term: Annotated[str, _takes("term", "number total count usual period title link")] = Field(
-        "{number}/{total} “{term}”: {count} titles {period}, usually {usual}.\n"
-        "For example: {title}\n{link}",
-        description="One buzzword. It needs {term}, and may use {number}, {total}, {count}, "
-        "{usual}, {period} and an example paper's {title} and {link}.",
+    term: Annotated[str, _takes("term", f"number total {_OF_A_TERM} title link")] = Field(
+        "{number}/{total} {state} · “{term}”: {figures}.\nStands for {expansion}.\n"
+        "Goes with {companions}.\n“{meaning}”\n{source}\nFor example: {title}\n{link}",
+        description="One buzzword. It needs {term}, and may use {number}, {total}, {state}, its "
+        "{figures} or their parts {count}, {usual} and {period}, {expansion}, {companions}, a "
+        "{meaning} with the link to its {source}, and an example paper's {title} and {link}. "
+        "Without {state} it words only newcomers to titles.",
     )
 
     def is_usual(self, name: str) -> bool:

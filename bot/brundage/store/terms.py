@@ -14,10 +14,13 @@ from brundage.store.tables.papers import paper_days, papers
 from brundage.store.tables.terms import term_blocks, term_weeks, term_years, title_models
 from brundage.text.weeks import monday_of, sunday_of
 
-Field = Literal["title", "abstract"]
+# What is counted: titles, whole abstracts, or only the names in abstracts.
+Field = Literal["title", "abstract", "names"]
+_TEXTS = {"title": papers.c.title, "abstract": papers.c.abstract, "names": papers.c.abstract}
 # A block of term counts, by column. What its bytes mean is for `trends` to know.
 BlockRow = dict[str, Any]
 _BLOCK_COLUMNS = [column for column in term_blocks.c if column.name not in ("field", "part")]
+_NEW_PAPERS_WORTH_A_RECOUNT = 20
 
 
 class TallyRow(NamedTuple):
@@ -37,6 +40,10 @@ class StaleWeek:
     def growth(self) -> int:
         return abs(self.papers - self.counted_papers)
 
+    @property
+    def has_grown(self) -> bool:
+        return self.growth >= min(_NEW_PAPERS_WORTH_A_RECOUNT, self.papers)
+
 
 def stale_weeks(tx: Transaction, field: Field, first: date, last: date) -> list[StaleWeek]:
     """The weeks, from that of `first` to that of `last`, whose papers changed since counting."""
@@ -51,8 +58,10 @@ def stale_weeks(tx: Transaction, field: Field, first: date, last: date) -> list[
     weeks = select(term_weeks).filter_by(field=field)
     in_range = term_weeks.c.week.between(monday_of(first), last)
     counted = {row.week: row for row in tx.execute(weeks.where(in_range))}
+    # A week whose papers had no such text has no blocks, and so no checksum.
+    counted_papers = {week: row.papers for week, row in counted.items() if row.checksum}
     return [
-        StaleWeek(week, sizes[week], revision, counted[week].papers if week in counted else 0)
+        StaleWeek(week, sizes[week], revision, counted_papers.get(week, 0))
         for week, revision in sorted(revisions.items())
         if week not in counted or counted[week].revision != revision
     ]
@@ -61,15 +70,15 @@ def stale_weeks(tx: Transaction, field: Field, first: date, last: date) -> list[
 def texts_of_week(tx: Transaction, field: Field, week: date, size: int) -> Iterator[Sequence[Any]]:
     """The id, day, categories and text of each paper, `size` papers at a time."""
     query = (
-        select(papers.c.id, papers.c.day, papers.c.categories, papers.c[field])
-        .where(papers.c.day.between(week, sunday_of(week)), papers.c[field] != "")
+        select(papers.c.id, papers.c.day, papers.c.categories, _TEXTS[field])
+        .where(papers.c.day.between(week, sunday_of(week)), _TEXTS[field] != "")
         .order_by(papers.c.day, papers.c.id)
     )
     return tx.execute(query.execution_options(yield_per=size)).partitions()
 
 
 def texts_of(tx: Transaction, field: Field, ids: Sequence[str]) -> list[str]:
-    query = select(papers.c[field]).where(papers.c.id.in_(ids)).order_by(papers.c.id)
+    query = select(_TEXTS[field]).where(papers.c.id.in_(ids)).order_by(papers.c.id)
     return list(tx.scalars(query))
 
 

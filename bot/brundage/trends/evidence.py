@@ -105,23 +105,31 @@ class Counts:
     def evidence(self, key: int, weeks: int) -> Evidence:
         titles = self.titles_with(key)
         titles = titles[self.history.age_of_title[titles] < weeks + PAST_WEEKS]
+        if weeks not in self._chances:
+            self._chances[weeks] = self.history.chance_of_being_recent(weeks)
         return Evidence(self.history, key, weeks, titles, self._chances[weeks][titles])
 
     def significant(self) -> list[Evidence]:
         """Each term that rose, over the window that shows it best, strongest first."""
         promising = sorted(
-            (found for weeks in self._chances for found in self._promising(weeks)), reverse=True
+            (found for weeks in self.history.windows for found in self._promising(weeks)),
+            reverse=True,
         )
         best: dict[int, Evidence] = {}
         for _, key, weeks in promising:
             if key not in best and len(best) >= _MOST_TERMS_WEIGHED:
                 continue
             evidence = self.evidence(key, weeks)
-            if not self._has_risen(evidence):
+            if not self._has_risen(evidence, self.threshold(key)):
                 continue
             if key not in best or evidence.strength > best[key].strength:
                 best[key] = evidence
         return sorted(best.values(), key=lambda found: (-found.strength, -found.excess, found.key))
+
+    def is_rising(self, key: int, bar: float) -> bool:
+        """Whether this term passes the test over any window, if it needs only this strength."""
+        windows = self.history.windows
+        return any(self._has_risen(self.evidence(key, weeks), bar) for weeks in windows)
 
     def _promising(self, weeks: int) -> list[tuple[float, int, int]]:
         def titles_within(span: int) -> Numbers:
@@ -135,13 +143,13 @@ class Counts:
         passed = (recent >= FEWEST_TITLES) & (rough >= self._thresholds - _ROUGHNESS)
         return [(rough[term], int(self._keys[term]), weeks) for term in np.flatnonzero(passed)]
 
-    def _has_risen(self, evidence: Evidence) -> bool:
+    def _has_risen(self, evidence: Evidence, bar: float) -> bool:
         least_ratio = _LEAST_RATIO[evidence.weeks]
         return (
             evidence.count >= least_ratio * evidence.usual
             and evidence.ratio_to_expected >= least_ratio
             and self._is_current(evidence)
-            and evidence.strength >= self.threshold(evidence.key)
+            and evidence.strength >= bar
         )
 
     def _is_current(self, evidence: Evidence) -> bool:

@@ -35,11 +35,17 @@ _FILLERS = frozenset(
 )
 EMPTY_WORDS = _LINKS | _FILLERS
 _SHARE_OF_A_PREFIX = 0.8
+_SHARE_OF_AN_OPENER = 0.7
 
 
 def is_empty_talk(term: Term) -> bool:
     """`via`, `towards a`, `a comprehensive survey`."""
     return all(word in EMPTY_WORDS or word.isdecimal() for word in term)
+
+
+def telling_words(term: Term) -> int:
+    """`agentic framework` says no more than `agentic`."""
+    return sum(word not in _FILLERS for word in term)
 
 
 def is_spelt_as_a_name(word: str) -> bool:
@@ -53,6 +59,14 @@ def is_a_prefix(term: Term, titles: Sequence[str]) -> bool:
     endings = [term_of(found[1]) for found in map(compound.search, titles) if found]
     bound = sum(not is_empty_talk(ending) for ending in endings)
     return len(term) == 1 and bound >= _SHARE_OF_A_PREFIX * len(titles)
+
+
+def is_an_opener(term: Term, titles: Sequence[str]) -> bool:
+    """`Unleashing` and `Demystifying`: a verb with which titles begin, whatever they are about."""
+    if not term[0].endswith("ing") or not all(word in EMPTY_WORDS for word in term[1:]):
+        return False
+    opening = re.compile(rf"(?:^|[:?] ){re.escape(term[0])} \w", re.IGNORECASE)
+    return sum(bool(opening.search(title)) for title in titles) >= _SHARE_OF_AN_OPENER * len(titles)
 
 
 def has_loose_end(term: Term, titles: Sequence[str]) -> bool:

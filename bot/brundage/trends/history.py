@@ -1,5 +1,6 @@
 """The weeks against which one week is judged."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date
@@ -22,6 +23,7 @@ WEEKS_NEEDED, LATEST_WEEKS = 8, 26
 THIN_SHARE = 0.2
 _STRAY_SHARE = 0.1
 _NEVER_THIN = 500
+_MOST_MAIN_CATEGORIES, _SHARE_OF_MAIN_CATEGORIES = 5, 0.9
 _FEWEST_IN_A_WEEK = 5
 _FEWEST_IN_A_TELLING_SUBJECT = 25
 
@@ -64,6 +66,17 @@ class History:
             if weeks - 1 in self.ages and np.count_nonzero(self.papers[weeks:]) >= weeks
         ]
 
+    def main_categories(self) -> tuple[str, ...]:
+        """The few subjects, or else archives, that hold nearly all the papers of the week."""
+        sizes: Counter[str] = Counter()
+        for block in self._blocks:
+            if block.week == self.week:
+                sizes.update(block.count_category_lists())
+        archives: Counter[str] = Counter()
+        for categories, size in sizes.items():
+            archives[re.sub(r"\.\S+", "", categories)] += size
+        return _cover(sizes) or _cover(archives)
+
     @cached_property
     def ids(self) -> list[str]:
         return [paper_id for block in self._blocks for paper_id in block.ids]
@@ -87,15 +100,17 @@ class History:
         ordered &= 0xFFFFFFFF
         return starts, ordered
 
-    def chance_of_being_recent(self, weeks: int) -> Floats:
+    def chance_of_being_recent(self, weeks: int, past: range | None = None) -> Floats:
         """For each title, the chance that one like it falls in the last `weeks`.
 
         That is the same for all, except in a subject that surged. A deadline's flood, or a
         category added to the config, raises the chance for the titles it brings, so their words
-        are expected and prove nothing. Titles older than the window's past get 0.
+        are expected and prove nothing. Titles in neither the window nor its `past`, which is a
+        range of ages and otherwise the year before, get 0.
         """
-        in_span = self.age_of_title < weeks + PAST_WEEKS
-        recent = self.age_of_title[in_span] < weeks
+        ages, past = self.age_of_title, past or range(weeks, weeks + PAST_WEEKS)
+        in_span = (ages < weeks) | ((ages >= past.start) & (ages < past.stop))
+        recent = ages[in_span] < weeks
         chances = np.zeros(len(in_span))
         chances[in_span] = chances_by_group(recent, [groups[in_span] for groups in self._groupings])
         return chances
@@ -111,6 +126,20 @@ class History:
         list_of_title = np.concatenate(parts)
         _, primary = np.unique(list(map(_primary, numbers)), return_inverse=True)
         return [primary[list_of_title], list_of_title]
+
+
+def _cover(sizes: Counter[str]) -> tuple[str, ...]:
+    """`sizes` counts papers by their list of categories. Empty if it takes too many."""
+    left, chosen = +sizes, []
+    while left.total() > (1 - _SHARE_OF_MAIN_CATEGORIES) * sizes.total():
+        papers: Counter[str] = Counter()
+        for categories, size in left.items():
+            papers.update(dict.fromkeys(categories.split(), size))
+        if not papers or len(chosen) == _MOST_MAIN_CATEGORIES:
+            return ()
+        chosen.append(papers.most_common(1)[0][0])
+        left = Counter({each: n for each, n in left.items() if chosen[-1] not in each.split()})
+    return tuple(sorted(chosen))
 
 
 def _primary(categories: str) -> str:

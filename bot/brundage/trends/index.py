@@ -8,11 +8,11 @@ import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, lru_cache
 from hashlib import blake2b
-from itertools import count
+from itertools import compress, count
 from typing import Self, TypeVar
 
 import numpy as np
@@ -142,6 +142,16 @@ class Block:
         """Which titles have a list of categories that is wanted."""
         is_wanted = np.array([wanted(categories) for categories in self.category_lists])
         return is_wanted[self.category_list_of_title]
+
+    def only(self, chosen: Mask) -> Self:
+        """A block of the chosen titles."""
+        words = np.frombuffer(self.words, _word_type(len(self.vocabulary) // 8))
+        return replace(
+            self,
+            packed_ids=zlib.compress("\n".join(compress(self.ids, chosen)).encode(), 0),
+            packed_titles=zlib.compress(self._titles[:, chosen].astype("<i4").tobytes(), 0),
+            words=words[chosen[self._title_of_word()]].tobytes(),
+        )
 
     def between(self, first: date, last: date) -> Mask:
         weekdays = self.weekday_of_title

@@ -9,7 +9,10 @@ from brundage.progress import progress
 from brundage.store import terms
 from brundage.store.database import Transaction, lock_until_commit
 from brundage.store.terms import Field, StaleWeek, TallyRow
-from brundage.trends.index import BLOCK_SIZE, Block
+from brundage.text.weeks import weeks_before
+from brundage.trends.history import WEEKS_READ
+from brundage.trends.index import BLOCK_SIZE, Block, Text
+from brundage.trends.names import names_as_text
 from brundage.trends.subjects import in_topic
 from brundage.trends.tally import Tally
 
@@ -19,6 +22,17 @@ def catch_up(context: Context, field: Field, first: date, last: date) -> None:
     with context.db.read() as tx:
         stale = terms.stale_weeks(tx, field, first, last)
     recount(context, field, stale)
+
+
+def catch_up_names(context: Context, week: date) -> None:
+    """Count the names of a week exactly, and of the weeks of its history that have grown.
+
+    Every poll revises a few abstracts of most past weeks, and reading them all again is slow.
+    """
+    with context.db.read() as tx:
+        stale = terms.stale_weeks(tx, "names", weeks_before(week, WEEKS_READ - 1), week)
+    grown = [each for each in stale if each.week == week or each.has_grown]
+    recount(context, "names", grown)
 
 
 def blocks_between(tx: Transaction, field: Field, first: date, last: date) -> Iterator[Block]:
@@ -45,13 +59,22 @@ def tally_between(context: Context, field: Field, first: date, last: date, topic
 
 
 def recount(context: Context, field: Field, weeks: Sequence[StaleWeek]) -> None:
-    with progress(f"Counting the words of {field}s", sum(week.papers for week in weeks)) as advance:
+    task = (
+        "Counting the names in abstracts" if field == "names" else f"Counting the words of {field}s"
+    )
+    with progress(task, sum(week.papers for week in weeks)) as advance:
         for stale in weeks:
             # The revision was read first, so a paper stored meanwhile leaves the week stale.
             with context.db.read() as tx:
                 parts = terms.texts_of_week(tx, field, stale.week, BLOCK_SIZE)
-                blocks = [asdict(Block.of(stale.week, texts)) for texts in parts]
+                blocks = [asdict(_block(field, stale.week, texts)) for texts in parts]
             with context.db.write() as tx:
                 lock_until_commit(tx, "term counts")
                 terms.save_week(tx, field, stale, blocks)
             advance(stale.papers)
+
+
+def _block(field: Field, week: date, texts: Sequence[Text]) -> Block:
+    if field == "names":
+        texts = [(*text[:3], names_as_text(text[3])) for text in texts]
+    return Block.of(week, texts)

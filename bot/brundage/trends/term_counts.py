@@ -6,7 +6,7 @@ from brundage.context import Context
 from brundage.progress import progress
 from brundage.store.terms import stale_weeks
 from brundage.trends.growth import refresh_growth
-from brundage.trends.recount import recount, tally_between
+from brundage.trends.recount import catch_up_names, recount, tally_between
 from brundage.trends.subjects import TOPICS
 
 _NEW_PAPERS_WORTH_A_RECOUNT = 20
@@ -23,6 +23,8 @@ def refresh_term_counts(context: Context) -> None:
         stale = stale_weeks(tx, "title", date.min, date.max)
     grown = [week for week in stale if week.growth >= _NEW_PAPERS_WORTH_A_RECOUNT]
     recount(context, "title", grown)
+    if grown:
+        catch_up_names(context, grown[-1].week)
     if sum(week.growth for week in grown) >= _NEW_PAPERS_WORTH_ROLLING_UP:
         _roll_up(context, sorted({week.week.year for week in grown}))
     refresh_growth(context)

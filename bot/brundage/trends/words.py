@@ -84,14 +84,18 @@ def _ends_in_singular(form: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def _words_between_spaces(chunk: str) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalnum():
+        return (_standard(chunk),)
     return tuple(_standard(word) for word, _ in _PIECE.findall(chunk))
 
 
 def _standard(word: str | None) -> str:
     if not word:
         return BREAK
-    if _PLURAL_ACRONYM.fullmatch(word):
+    if len(word) == 3 and _PLURAL_ACRONYM.fullmatch(word):
         return word[:-1].lower()
+    if word.isascii() and word.isalnum():
+        return _singular(word.lower())
     return _singular(_UNSPOKEN.sub("", unicodedata.normalize("NFKD", word).casefold()))
 
 
@@ -101,4 +105,6 @@ def _singular(word: str) -> str:
     if len(word) <= 3 or word in _NOT_PLURAL or word.endswith("ss"):
         return word
     word = word.removesuffix("s")
+    if not word.endswith("e"):
+        return word
     return word[:-2] + "y" if word.endswith("ie") else _SHARED_ENDING.sub("", word)

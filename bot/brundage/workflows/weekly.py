@@ -1,30 +1,25 @@
 """Find the week's rising buzzwords and post them."""
 
 import logging
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import partial
 from statistics import median
 
+from brundage.config.feeds import FeedSettings
 from brundage.context import Context
-from brundage.domain import Buzzword, Image, WeeklyEdition
-from brundage.store.editions import find_editions
-from brundage.store.papers import get_papers, papers_per_day
+from brundage.domain import Buzzword, Image, TermState, WeeklyEdition
+from brundage.editions.examples import ExampleScorer
+from brundage.store.editions import add_edition, find_editions
+from brundage.store.papers import papers_per_day
 from brundage.text.cleaning import counted
 from brundage.text.weeks import monday_of, sunday_of, weeks_before
 from brundage.trends.due import last_complete_week, settle, weeks_due
 from brundage.trends.growth import refresh_growth
-from brundage.trends.history import (
-    LATEST_WEEKS,
-    PAST_WEEKS,
-    THIN_SHARE,
-    WEEKS_NEEDED,
-    WEEKS_READ,
-    History,
-)
-from brundage.trends.recount import blocks_between, catch_up
-from brundage.trends.rises import find_rises
+from brundage.trends.history import LATEST_WEEKS, THIN_SHARE, WEEKS_NEEDED, History
+from brundage.trends.term_records import curves_key
+from brundage.trends.week import find_buzzwords, histories_with, save_curves, title_history
 
 log = logging.getLogger(__name__)
 
@@ -32,43 +27,39 @@ _NO_FEED = "The week of %s was not posted: set weekly = true for the feeds that 
 
 
 def run_weekly(
-    context: Context, day: date | None = None, dry_run: bool = False
-) -> WeeklyEdition | None:
+    context: Context, day: date | None = None, only: str | None = None
+) -> list[WeeklyEdition]:
     """Post the buzzwords of the week that holds `day`, or of each complete week that is due.
 
-    Returns the last week's edition, or None if there is too little history for one.
+    Returns the last week's editions: one for each set of categories that has enough history.
     """
     from brundage.posting.deliver import deliver
-    from brundage.posting.publish import preview
 
-    if dry_run:
-        if edition := buzzwords_of(context, day):
-            preview(context, edition, chart_of(edition))
-        return edition
     with context.db.waiting_for("weekly", context.clock.sleep):
-        edition = _publish_week(context, monday_of(day)) if day else _publish_due_weeks(context)
+        if day or only:
+            editions = _publish_week(context, _week_of(context, day), only)
+        else:
+            editions = _publish_due_weeks(context)
     deliver(context)
     if not day:
         refresh_growth(context, if_old=True)
-    return edition
+    return editions
 
 
-def buzzwords_of(context: Context, day: date | None = None) -> WeeklyEdition | None:
-    """What the week's edition holds, or would hold. Nothing later than the week is looked at."""
-    week = monday_of(day) if day else last_complete_week(context)
-    if made := _editions(context, week, week):
-        return made[0]
-    history = _history(context, week)
-    if not history.is_enough:
-        log.warning("%s", _too_little(history))
-        return None
-    earlier = _editions(context, weeks_before(week, PAST_WEEKS), weeks_before(week, 1))
-    with context.db.read() as tx:
-        most = context.settings.weekly.max_terms
-        rises = tuple(find_rises(history, partial(get_papers, tx), earlier, most))
-    feed = next(iter([*_weekly_feeds(context), *context.settings.feeds]))
-    papers_read = int(history.papers[0])
-    return WeeklyEdition(feed, week, papers_read, rises, _imagined_title(context, week, rises))
+def buzzwords_of(context: Context, day: date | None, only: str | None) -> list[WeeklyEdition]:
+    """What the week's editions hold, or would hold. Nothing is stored or posted."""
+    week, groups = _week_of(context, day), _feeds_that_read_alike(context, only)
+    editions = (_edition(context, feeds, week, keep_curves=False) for feeds in groups)
+    return [edition for edition in editions if edition]
+
+
+def preview_weekly(context: Context, edition: WeeklyEdition) -> None:
+    from brundage.posting.publish import preview
+
+    if edition.buzzwords or _channels_for(context, edition, ()):
+        preview(context, edition, chart_of(edition))
+    else:
+        log.info("The week of %s has no buzzwords, so nothing would be posted.", edition.day)
 
 
 def chart_of(edition: WeeklyEdition) -> Image | None:
@@ -79,36 +70,101 @@ def chart_of(edition: WeeklyEdition) -> Image | None:
     return weekly_chart(edition)
 
 
-def _publish_due_weeks(context: Context) -> WeeklyEdition | None:
+def _week_of(context: Context, day: date | None) -> date:
+    return monday_of(day) if day else last_complete_week(context)
+
+
+def _publish_due_weeks(context: Context) -> list[WeeklyEdition]:
     due = weeks_due(context) if _weekly_feeds(context) else []
     if not due:
         return _publish_week(context, last_complete_week(context))
     if not _editions(context, due[-1], due[-1]) and _lacks_history(context, due[-1]):
         _fetch_history(context, due[0])
     for week in due:
-        edition = _publish_week(context, week)
+        editions = _publish_week(context, week)
         settle(context, week)
-    return edition
+    return editions
 
 
-def _publish_week(context: Context, week: date) -> WeeklyEdition | None:
+def _publish_week(context: Context, week: date, only: str | None = None) -> list[WeeklyEdition]:
+    editions = []
+    for feeds in _feeds_that_read_alike(context, only):
+        is_wanted = feeds[0] in _weekly_feeds(context)
+        if not (edition := _edition(context, feeds, week, keep_curves=is_wanted)):
+            continue
+        editions.append(edition)
+        if is_wanted:
+            _publish(context, edition, feeds)
+        else:
+            log.info(_NO_FEED, week)
+    return editions
+
+
+def _publish(context: Context, edition: WeeklyEdition, feeds: Sequence[str]) -> None:
     from brundage.posting.publish import publish
 
-    if not (edition := buzzwords_of(context, week)):
-        return None
-    served = {made.feed for made in _editions(context, week, week)}
-    feeds = _weekly_feeds(context)
-    waiting = [name for name in feeds if name not in served]
+    made = _editions(context, edition.day, edition.day)
+    served = {other.feed for other in made if _categories(other) == _categories(edition)}
+    waiting = [name for name in feeds if name not in {other.feed for other in made}]
     if not waiting:
-        log.info("The week of %s is posted already." if feeds else _NO_FEED, week)
-        return edition
+        log.info("The week of %s is posted already.", edition.day)
+        return
     image = chart_of(edition)
     for name in waiting:
-        publish(
-            context, replace(edition, feed=name), image, _unserved_channels(context, name, served)
-        )
+        own = replace(edition, feed=name)
+        channels = _channels_for(context, own, served)
+        if channels or edition.buzzwords:
+            publish(context, own, image, channels)
+        else:
+            with context.db.write() as tx:
+                add_edition(tx, own, context.clock.now())
         served.add(name)
-    log.info("The week of %s has %s.", week, counted(len(edition.buzzwords), "buzzword"))
+    log.info("The week of %s has %s.", edition.day, counted(len(edition.buzzwords), "buzzword"))
+
+
+def _channels_for(context: Context, edition: WeeklyEdition, served: Iterable[str]) -> list[str]:
+    """A channel gets the same buzzwords once, and a quiet week only if it has words for one."""
+    feeds, channels = context.settings.feeds, context.settings.all_channels
+    taken = {channel for name in served if name in feeds for channel in feeds[name].channels}
+    return [
+        name
+        for name in feeds[edition.feed].channels
+        if name not in taken
+        and (edition.buzzwords or not channels[name].templates.is_usual("weekly_quiet"))
+    ]
+
+
+def _edition(
+    context: Context, feeds: Sequence[str], week: date, *, keep_curves: bool
+) -> WeeklyEdition | None:
+    """The edition that these feeds share. Nothing later than the week is looked at."""
+    feed = context.settings.feed_rules(feeds[0])
+    earlier = [
+        edition
+        for edition in _editions(context, date.min, week)
+        if edition.feed in feeds or _categories(edition) == _categories(feed)
+    ]
+    if made := [edition for edition in earlier if edition.day == week]:
+        return made[0] if made[0].feed in feeds else replace(made[0], feed=feeds[0])
+    titles = title_history(context, feed, week)
+    if not titles.is_enough:
+        log.warning("%s", _too_little(titles, feed.categories))
+        return None
+    histories = histories_with(context, feed, titles)
+    buzzwords = find_buzzwords(context, histories, earlier, ExampleScorer(context, feeds[0]))
+    edition = WeeklyEdition(
+        feeds[0],
+        week,
+        int(titles.papers[0]),
+        buzzwords,
+        _imagined_title(context, week, buzzwords),
+        feed.categories,
+        feed.never_categories,
+        titles.main_categories(),
+        weeks_before(week, max(titles.ages)),
+    )
+    if keep_curves:
+        save_curves(context, histories, [*earlier, edition])
     return edition
 
 
@@ -116,11 +172,17 @@ def _weekly_feeds(context: Context) -> list[str]:
     return [name for name, feed in context.settings.feeds.items() if feed.posts_weekly]
 
 
-def _unserved_channels(context: Context, name: str, served: set[str]) -> list[str]:
-    """Every feed has the same buzzwords, so a channel that several share gets them once."""
-    feeds = context.settings.feeds
-    taken = {channel for other in served & feeds.keys() for channel in feeds[other].channels}
-    return [channel for channel in feeds[name].channels if channel not in taken]
+def _feeds_that_read_alike(context: Context, only: str | None = None) -> list[list[str]]:
+    """Feeds with the same categories share their buzzwords. With none to post, the first feed."""
+    settings = context.settings
+    groups = defaultdict(list)
+    for name in (not only and _weekly_feeds(context)) or [settings.feed_named(only)[0]]:
+        groups[_categories(settings.feed_rules(name))].append(name)
+    return list(groups.values())
+
+
+def _categories(reader: FeedSettings | WeeklyEdition) -> str:
+    return curves_key(reader.categories, reader.never_categories)
 
 
 def _editions(context: Context, first: date, last: date) -> list[WeeklyEdition]:
@@ -129,16 +191,9 @@ def _editions(context: Context, first: date, last: date) -> list[WeeklyEdition]:
     return [each.edition for each in stored if isinstance(each.edition, WeeklyEdition)]
 
 
-def _history(context: Context, week: date) -> History:
-    first = weeks_before(week, WEEKS_READ - 1)
-    catch_up(context, "title", first, week)
-    with context.db.read() as tx:
-        return History(week, blocks_between(tx, "title", first, week))
-
-
 def _lacks_history(context: Context, week: date) -> bool:
     """On a new install every past week is thin alike; only the days polled since can show it."""
-    history = _history(context, week)
+    history = title_history(context, FeedSettings(), week)
     with context.db.read() as tx:
         since = papers_per_day(tx, sunday_of(week) + timedelta(1), context.clock.now().date())
     full_week = 5 * median(since.values()) if since else 0
@@ -152,21 +207,23 @@ def _fetch_history(context: Context, week: date) -> None:
     backfill(context, weeks_before(week, LATEST_WEEKS))
 
 
-def _too_little(history: History) -> str:
+def _too_little(history: History, categories: Sequence[str]) -> str:
+    where = f" in {', '.join(categories)}" if categories else ""
     lack = (
         f"they need {WEEKS_NEEDED} recent weeks of papers, and {history.stocked_weeks} are stored"
         if 0 in history.ages
         else "too few of its papers are stored"
     )
     return (
-        f"No buzzwords for the week of {history.week}: {lack}. Fetch the history with "
+        f"No buzzwords{where} for the week of {history.week}: {lack}. Fetch the history with "
         f"`brundage backfill --since {weeks_before(history.week, LATEST_WEEKS)}`, or import it."
     )
 
 
-def _imagined_title(context: Context, week: date, rises: Sequence[Buzzword]) -> str | None:
-    if not (context.settings.weekly.imagine and rises):
+def _imagined_title(context: Context, week: date, buzzwords: Sequence[Buzzword]) -> str | None:
+    rising = [each.term for each in buzzwords if each.state is not TermState.COOLED]
+    if not (context.settings.weekly.imagine and rising):
         return None
     from brundage.trends.imagine.make_up import title_on
 
-    return title_on(context, [rise.term for rise in rises], week)
+    return title_on(context, rising, week)

@@ -1,0 +1,56 @@
+"""Bringing the curve and state of every listed term up to date, for `term_records` to read."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from brundage.domain import CountedIn, TermState
+from brundage.text.weeks import weeks_before
+from brundage.trends.edition import CURVE_WEEKS
+from brundage.trends.history import History
+from brundage.trends.lives import LEVEL_WEEKS, Mention, key_of_buzzword
+from brundage.trends.term_records import term_key
+
+Curves = dict[str, dict[str, Any]]
+
+
+def extended_curves(
+    kept: Curves, mentions: Iterable[Mention], histories: Mapping[CountedIn, History]
+) -> Curves:
+    """`mentions` are the latest of each term. Weeks too old for the histories stay as they are."""
+    curves, latest = dict(kept), list(mentions)
+    for counted_in, history in histories.items():
+        own = [mention for mention in latest if mention.buzzword.counted_in is counted_in]
+        if not own:
+            continue
+        keys = np.array([key_of_buzzword(mention.buzzword) for mention in own], np.uint64)
+        starts, titles = history.find(keys)
+        for number, mention in enumerate(own):
+            ages = history.age_of_title[titles[starts[number] : starts[number + 1]]]
+            counts = np.bincount(ages, minlength=max(history.ages) + 1).tolist()
+            name = term_key(mention.buzzword.term)
+            curves[name] = _extended(kept.get(name), mention, history.week, counts)
+    return curves
+
+
+def _extended(
+    kept: dict[str, Any] | None, mention: Mention, week: date, counts: list[int]
+) -> dict[str, Any]:
+    """`counts` has the newest week first."""
+    if kept:
+        start, old = date.fromisoformat(kept["start"]), kept["curve"]
+    else:
+        old = list(mention.buzzword.curve[-CURVE_WEEKS:])
+        start = weeks_before(mention.week, len(old) - 1)
+    weeks = (week - start).days // 7 + 1
+    if kept and weeks < len(old):
+        return kept  # An earlier week was posted after a later one.
+    fresh = counts[:weeks][::-1]
+    curve = (old + [0] * weeks)[: weeks - len(fresh)] + fresh
+    is_recent = (week - mention.week).days < 7 * LEVEL_WEEKS
+    state = mention.buzzword.state
+    if state is not TermState.COOLED and not is_recent:
+        state = TermState.STEADY
+    return {"start": start.isoformat(), "state": state, "curve": curve}

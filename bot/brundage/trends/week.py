@@ -1,0 +1,66 @@
+"""Reading a week and its history from the store, as one feed sees them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from functools import cache, partial
+
+from brundage.config.feeds import FeedSettings
+from brundage.context import Context
+from brundage.domain import Buzzword, CountedIn, WeeklyEdition
+from brundage.store.papers import get_papers
+from brundage.store.state import recall, remember
+from brundage.store.terms import Field
+from brundage.text.weeks import weeks_before
+from brundage.trends.candidates import Reading
+from brundage.trends.curves import extended_curves
+from brundage.trends.edition import Score, choose_buzzwords
+from brundage.trends.history import PAST_WEEKS, WEEKS_READ, History
+from brundage.trends.lives import latest_mentions
+from brundage.trends.recount import blocks_between, catch_up, catch_up_names
+from brundage.trends.term_records import curves_key
+
+Histories = Mapping[CountedIn, History]
+
+
+def title_history(context: Context, feed: FeedSettings, week: date) -> History:
+    catch_up(context, "title", weeks_before(week, WEEKS_READ - 1), week)
+    return _history(context, feed, "title", week)
+
+
+def histories_with(context: Context, feed: FeedSettings, titles: History) -> Histories:
+    """The titles, and the names in abstracts if there are enough of those."""
+    catch_up_names(context, titles.week)
+    names = _history(context, feed, "names", titles.week)
+    return {CountedIn.TITLES: titles} | ({CountedIn.ABSTRACTS: names} if names.is_enough else {})
+
+
+def find_buzzwords(
+    context: Context, histories: Histories, earlier: Sequence[WeeklyEdition], score: Score
+) -> tuple[Buzzword, ...]:
+    since = weeks_before(histories[CountedIn.TITLES].week, PAST_WEEKS)
+    followed = latest_mentions(edition for edition in earlier if edition.day >= since)
+    with context.db.read() as tx:
+        readings = {
+            counted_in: Reading(counted_in, history, partial(get_papers, tx))
+            for counted_in, history in histories.items()
+        }
+        return tuple(choose_buzzwords(readings, followed, context.settings.weekly.max_terms, score))
+
+
+def save_curves(context: Context, histories: Histories, editions: Sequence[WeeklyEdition]) -> None:
+    """`editions` are all of one feed, and the last is that of the histories' week."""
+    key = curves_key(editions[-1].categories, editions[-1].never_categories)
+    with context.db.read() as tx:
+        kept = recall(tx, key) or {}
+    curves = extended_curves(kept, latest_mentions(editions).values(), histories)
+    with context.db.write() as tx:
+        remember(tx, key, curves)
+
+
+def _history(context: Context, feed: FeedSettings, field: Field, week: date) -> History:
+    with context.db.read() as tx:
+        blocks = list(blocks_between(tx, field, weeks_before(week, WEEKS_READ - 1), week))
+    if feed.categories or feed.never_categories:
+        covers = cache(lambda categories: feed.covers(categories.split()))
+        blocks = [block.only(block.in_categories(covers)) for block in blocks]
+    return History(week, filter(len, blocks))
