@@ -18,7 +18,7 @@ from brundage.models.registry import load_model
 from brundage.models.retrain import retrain
 from brundage.models.train import NO_PRIOR, recipe_for, stored_examples
 from brundage.scoring.batch import Batch
-from brundage.store.papers import day_to_score
+from brundage.store.papers import papers_of_day
 from brundage.store.picks import save_picks
 from brundage_training.kinds import train_model
 from brundage_training.validation import average_precision
@@ -80,7 +80,7 @@ class Replay:
 
     def score(self, day, scorers):
         with self.bot.context() as context, context.db.read() as tx:
-            batch = Batch(day_to_score(tx, day))
+            batch = Batch(papers_of_day(tx, day))
         liked = np.array([paper.id in self.picked for paper in batch.papers])
         for name, scorer in scorers.items():
             self.scores[name].append((liked, scorer.scores(batch)))

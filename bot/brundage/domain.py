@@ -1,16 +1,13 @@
 """The nouns that every part shares."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
 
 @dataclass(frozen=True, slots=True)
 class Paper:
-    """Texts are as arXiv gives them, TeX included. `day` is the day of its listing.
-
-    `listing` is the run of ids of that day (`text.listings`). It is filled in for scoring only.
-    """
+    """Texts are as arXiv gives them, TeX included. `day` is the day of its listing."""
 
     id: str
     day: date
@@ -20,7 +17,6 @@ class Paper:
     categories: tuple[str, ...] = ()
     comments: str = ""
     withdrawn: bool = False
-    listing: range | None = field(default=None, compare=False)
 
     @property
     def url(self) -> str | None:

@@ -9,11 +9,10 @@ from brundage.progress import progress
 from brundage.scoring.author_history import MEASURES
 from brundage.scoring.batch import batches
 from brundage.scoring.blend import BlendScorer
-from brundage.scoring.place import LATE, PLACES, is_placed, places
 from brundage.scoring.terms import Array
 from brundage_training.author_history import author_history
 from brundage_training.encoder import add_encoder
-from brundage_training.examples import LEAST_SHARE_PLACED, Examples
+from brundage_training.examples import Examples
 from brundage_training.matrices import Features
 from brundage_training.members import MEMBERS, fit_members
 from brundage_training.network import fit_network
@@ -27,7 +26,7 @@ _FIELDS = ("text", "title", "comments", "traits")
 # Fewer picks cannot teach a style, and with more the words already tell it.
 _PICKS_FOR_STYLE = range(100, 501)
 # The weights that the network starts from, and keeps where the picks are few.
-_MIX = {"words": 1, "subject": 1, "shape": 0.35, "mean fit": 0.4, "team size": 0.25, LATE: 0.4}
+_MIX = {"words": 1, "subject": 1, "shape": 0.35, "mean fit": 0.4, "team size": 0.25}
 _THEME_SPREAD = 0.8
 _HALF_LIFE_IN_DAYS = 120
 
@@ -75,10 +74,6 @@ def _fit(
     on_themes = themes.places[: len(examples), :MAIN_THEMES]
     names = [*MEMBERS, *["theme"] * on_themes.shape[1]]
     columns = [members.margins[: len(examples)], on_themes]
-    picks = examples.where(examples.liked).papers
-    if np.mean([is_placed(paper) for paper in picks]) >= LEAST_SHARE_PLACED:
-        names += PLACES
-        columns.append(places(examples.papers))
     inputs = np.hstack(columns, dtype=np.float32)
     record = author_history(examples, _mixed(inputs, names)) if use_authors else None
     if record:

@@ -14,7 +14,6 @@ import numpy as np
 from brundage.domain import Paper, Pick
 from brundage.errors import InputError
 from brundage.scoring.coverage import covered_days
-from brundage.scoring.place import is_placed
 from brundage.scoring.terms import Array
 from brundage.text.cleaning import counted
 from brundage.text.weeks import monday_of
@@ -23,8 +22,6 @@ log = logging.getLogger(__name__)
 
 MOST_PAPERS = 120_000
 FEWEST_PICKS = 5
-# Picks that were looked up one by one have no listing, and would teach that having one is bad.
-LEAST_SHARE_PLACED = 0.8
 _HALF_A_YEAR = 183
 # A pick needs this many other papers within this many days.
 _FEWEST_NEARBY, _NEARBY = 5, 90
@@ -147,9 +144,6 @@ def gather_examples(
     is_liked, sample_weight = (np.array([row[place] for row in rows]) for place in (1, 2))
     rejected = np.array([paper.id in judged_ids for paper in papers]) & ~is_liked
     examples = _comparable(Examples(papers, is_liked, sample_weight, rejected, curator))
-    examples = _fairly_placed(
-        examples, {day for day, n in picks_per_day.items() if others_per_day.get(day, 0) > n}
-    )
     if all(examples.sample_weight[side].any() for side in (examples.liked, ~examples.liked)):
         return examples
     return replace(examples, sample_weight=np.maximum(examples.sample_weight, 1))
@@ -171,18 +165,6 @@ def _comparable(examples: Examples) -> Examples:
             "Left out, for lack of other papers of their time: %s.", counted(left_out, "pick")
         )
     return kept
-
-
-def _fairly_placed(examples: Examples, full_days: set[date]) -> Examples:
-    """Without any listing, unless the picks have theirs, on days that hold more than picks.
-
-    Otherwise the others are samples from the ends of days, which any model that reads the place
-    would rank too high: as a prior, in a trial or under evaluation.
-    """
-    picks = compress(examples.papers, examples.liked)
-    if np.mean([is_placed(pick) and pick.day in full_days for pick in picks]) >= LEAST_SHARE_PLACED:
-        return examples
-    return replace(examples, papers=[replace(paper, listing=None) for paper in examples.papers])
 
 
 def _with_background(covered: set[date], others_per_day: Mapping[date, int]) -> set[date]:

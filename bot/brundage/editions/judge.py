@@ -15,7 +15,7 @@ from brundage.models.registry import load_model
 from brundage.scoring.batch import NEAR_IDENTICAL, Batch
 from brundage.scoring.scorer import Scorer, TrainedScorer
 from brundage.store.editions import already_chosen
-from brundage.store.papers import papers_to_score
+from brundage.store.papers import get_papers
 
 # A usual day fits one batch. More is read in several, so that memory stays flat.
 PAPERS_PER_BATCH = 2000
@@ -154,4 +154,4 @@ def _posted(context: Context, judge: Judge, paper_ids: Sequence[str]) -> set[str
 
 def _papers(context: Context, paper_ids: Sequence[str]) -> list[Paper]:
     with context.db.read() as tx:
-        return list(papers_to_score(tx, paper_ids).values())
+        return list(get_papers(tx, paper_ids).values())

@@ -11,7 +11,7 @@ from brundage.models.registry import LoadedModel, encoder, load_model, save_mode
 from brundage.picks.background import gather_background
 from brundage.scoring.shipped import DEFAULT_MODEL
 from brundage.scoring.with_prior import MOST_DEPTH, depth
-from brundage.store.papers import day_to_score, papers_per_day, papers_to_score
+from brundage.store.papers import get_papers, papers_of_day, papers_per_day
 from brundage.store.picks import curators, picks_of
 from brundage_training.examples import MOST_PAPERS, Examples, Judged, gather_examples
 from brundage_training.kinds import DEFAULT_KIND, check_kind, train_model
@@ -86,7 +86,7 @@ def stored_examples(
         if until:
             picks = [pick for pick in picks if (pick.picked_on or until) <= until]
         last = until or date.max
-        papers = papers_to_score(tx, [pick.paper_id for pick in picks])
+        papers = get_papers(tx, [pick.paper_id for pick in picks])
         # A turn of retraining asks several times, and `picks sync` has said it.
         if (missing := len(picks) - len(papers)) and not until:
             log.info("Left out, since their papers are not stored: %s of the picks.", missing)
@@ -98,4 +98,6 @@ def stored_examples(
 
         per_day = papers_per_day(tx, since, last)
         today = until or max([context.clock.now().date(), *per_day])
-        return gather_examples(name, judged, per_day, partial(day_to_score, tx), today, most_papers)
+        return gather_examples(
+            name, judged, per_day, partial(papers_of_day, tx), today, most_papers
+        )

@@ -14,7 +14,6 @@ from brundage.scoring.author_history import MEASURES, AuthorHistory, read_author
 from brundage.scoring.batch import FIELDS, WORD_FIELDS, Batch
 from brundage.scoring.model_file import text_array
 from brundage.scoring.network import Network, read_network
-from brundage.scoring.place import PLACES, places
 from brundage.scoring.scorer import Influence, probability, strongest_first
 from brundage.scoring.terms import Array
 from brundage.scoring.vocabulary import Projection, read_projection
@@ -22,6 +21,9 @@ from brundage.scoring.wording import joined_steps, reason
 from brundage.text.cleaning import one_line
 
 _TERMS_FOR_A_REASON = 20
+# Release 0.1.0 also read a paper's position in its listing. These inputs are dropped, which scores
+# every paper as if it lay in the middle.
+_POSITION_INPUTS = 2
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,6 @@ class BlendScorer:
     network: Network
     strongest: Sequence[Influence] = ()
 
-    @property
-    def place_columns(self) -> range:
-        """The inputs between the themes and the record. None are, if the place is not read."""
-        start = max(projection.width for projection in self.projections)
-        return range(start, len(self.network.direct) - (len(MEASURES) if self.record else 0))
-
     def inputs(self, batch: Batch) -> tuple[Array, Array]:
         """The members, themes, place and track record; and the scale of the themes."""
         inputs = np.zeros((len(batch.papers), len(self.network.direct)))
@@ -45,8 +41,6 @@ class BlendScorer:
             outputs, shrink = projection.apply(batch.bag(projection.vocabulary.field))
             inputs[:, : projection.width] += outputs
             shrinks.append(shrink)
-        if self.place_columns:
-            inputs[:, self.place_columns] = places(batch.papers)
         if self.record:
             inputs[:, -len(MEASURES) :] = self.record.measures(batch.bylines)
         return inputs, np.column_stack(shrinks)
@@ -83,9 +77,6 @@ class BlendScorer:
             top = np.argsort(-effects)[: most if vocabulary.field in WORD_FIELDS else None]
             pairs = zip(vocabulary.keys[columns[top]].tolist(), effects[top].tolist(), strict=True)
             found += [Influence(vocabulary.field, spelled[key], effect) for key, effect in pairs]
-        for column, phrase in zip(self.place_columns, PLACES, strict=False):
-            if inputs[column]:
-                found.append(Influence("traits", phrase, float(gradients[column] * inputs[column])))
         if self.record and (weight := float((gradients * inputs)[-len(MEASURES) :].sum())):
             found.append(self.record.influence(paper, weight))
         return strongest_first(joined_steps(found))
@@ -105,7 +96,10 @@ def read_scorer(arrays: Mapping[str, Array]) -> BlendScorer:
     record = read_author_history(arrays) if "record.keys" in arrays else None
     network = read_network(arrays)
     widest = max(projection.width for projection in projections)
-    if len(network.direct) - widest - (len(MEASURES) if record else 0) not in (0, len(PLACES)):
+    spare = len(network.direct) - widest - (len(MEASURES) if record else 0)
+    if spare == _POSITION_INPUTS:
+        network = network.after(np.delete(np.eye(len(network.direct)), [widest, widest + 1], 0))
+    elif spare:
         raise ValueError("its parts do not fit together")
     listed = TypeAdapter(list[tuple[str, str, FiniteFloat]])
     terms = listed.validate_json(arrays["strongest"].tobytes())

@@ -12,7 +12,6 @@ from brundage.domain import Paper
 from brundage.store.database import Transaction, in_chunks, lock_until_commit, upsert
 from brundage.store.edition_revisions import revise_editions_of
 from brundage.store.tables.papers import paper_days, papers
-from brundage.text.listings import listing_of, serial
 
 # Select these, and `to_paper` turns the row into a paper.
 PAPER_COLUMNS = (
@@ -55,19 +54,11 @@ def get_papers(tx: Transaction, ids: Iterable[str]) -> dict[str, Paper]:
     return {row.id: to_paper(row) for row in _rows(tx, list(ids))}
 
 
-def papers_to_score(tx: Transaction, ids: Iterable[str]) -> dict[str, Paper]:
-    """`get_papers`, each with its listing."""
-    found = get_papers(tx, ids).values()
-    days = {paper.day for paper in found}
-    listings = {day: listing_of(map(serial, ids_of_day(tx, day))) for day in days}
-    return {paper.id: replace(paper, listing=listings[paper.day]) for paper in found}
+papers_to_score = get_papers
 
 
-def day_to_score(tx: Transaction, day: date) -> list[Paper]:
-    """A day's papers by id, each with its listing."""
-    found = list(papers_between(tx, day, day))
-    listing = listing_of(serial(paper.id) for paper in found)
-    return [replace(paper, listing=listing) for paper in found]
+def papers_of_day(tx: Transaction, day: date) -> list[Paper]:
+    return list(papers_between(tx, day, day))
 
 
 def papers_between(

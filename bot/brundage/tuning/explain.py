@@ -20,7 +20,7 @@ from brundage.scoring.scorer import Influence
 from brundage.store.arrivals import due_for
 from brundage.store.editions import StoredEdition, already_chosen, find_editions, get_edition
 from brundage.store.outbox import Post, find_posts
-from brundage.store.papers import day_to_score, papers_per_day, papers_to_score
+from brundage.store.papers import get_papers, papers_of_day, papers_per_day
 from brundage.store.verdicts import edition_that_judged, found_at, was_polled
 from brundage.text.cleaning import one_line
 from brundage.text.mentions import named_ids
@@ -122,7 +122,7 @@ class _Inquiry:
     @cached_property
     def _day(self) -> Batch:
         with self._context.db.read() as tx:
-            return Batch(day_to_score(tx, self._paper.day))
+            return Batch(papers_of_day(tx, self._paper.day))
 
     def _editions(self, feed: str, last: date) -> list[StoredEdition]:
         """From the paper's day on, oldest first."""
@@ -200,7 +200,7 @@ def _stored_paper(context: Context, reference: str) -> Paper:
             "Give an id such as 1706.03762, or a link to the paper."
         )
     with context.db.read() as tx:
-        paper = papers_to_score(tx, ids).get(ids[0])
+        paper = get_papers(tx, ids).get(ids[0])
     if paper is None:
         raise InputError(
             f"{ids[0]} is not stored, so no feed has read it. Polls store new papers in "

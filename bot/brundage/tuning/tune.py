@@ -16,7 +16,7 @@ from brundage.models.unseen import FEWEST_UNSEEN_PICKS, curator_of, seen_until
 from brundage.progress import progress
 from brundage.scoring.batch import NEAR_IDENTICAL, Batch, batches
 from brundage.scoring.coverage import covered_days
-from brundage.store.papers import day_to_score, papers_per_day
+from brundage.store.papers import papers_of_day, papers_per_day
 from brundage.store.track_record import liked_since
 from brundage.tuning.thresholds import Outcome, Replay, ScoredDay, with_room_for
 
@@ -157,7 +157,7 @@ def _score_day(
 ) -> ScoredDay:
     """Without `picks`, a paper's score stands for its chance to be one."""
     with context.db.read() as tx:
-        papers = day_to_score(tx, day)
+        papers = papers_of_day(tx, day)
     scores = [score for batch in batches(papers) for score in judge.scorer.scores(batch).tolist()]
     rulings = [ruling(paper, judge.feed, judge.steering) for paper in papers]
     rows = [row for row, verdict in enumerate(rulings) if verdict in (None, Verdict.ALWAYS)]
