@@ -1,15 +1,18 @@
 """What thumbs do to the next edition, for each kind of feed."""
 
-from datetime import date
+from datetime import date, timedelta
 from statistics import fmean
 
 import pytest
 
 from brundage.editions.judge import Judges
 from brundage.scoring.batch import Batch
+from brundage.store.editions import find_editions
 from tests.support.curated import EARLIER_DAYS, LATER_DAYS, papers_of, store_days, train
+from tests.support.fake_arxiv import FakeArxiv, announced_at
 from tests.support.papers import make_paper
 from tests.support.reader import chosen_ids
+from tests.support.service import Service
 
 DAY = LATER_DAYS[0]
 ROBOTS = [
@@ -60,6 +63,18 @@ def test_an_own_model_learns_once_from_new_thumbs_before_the_next_edition(own):
     chosen_ids(own, DAY)
     assert version(own) == 2
     assert fmean(scores(own, "main", unseen)) > 1.5 * before
+
+
+def test_the_service_learns_from_thumbs_too(own):
+    own.configure(feeds={"main": {"weekly": False}}, retraining={"enabled": False})
+    own.clock.time = announced_at(DAY) + timedelta(hours=4)
+    own.run("thumb", "main", "less", papers_of([DAY])[0].id)
+    with FakeArxiv(own.clock, papers_of([DAY])) as arxiv:
+        arxiv.serve(own)
+        with Service(own) as service:
+            service.tick()
+    with own.context() as context, context.db.read() as tx:
+        assert [stored.edition.model_version for stored in find_editions(tx)] == [2]
 
 
 def test_an_edition_goes_out_when_learning_fails(own):

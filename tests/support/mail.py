@@ -12,7 +12,7 @@ class Mailboxes:
     """`full` addresses are refused with 452: when named, or after the message if `late`."""
 
     def __init__(self):
-        self.subjects = defaultdict(list)
+        self.subjects, self.latest_mail = defaultdict(list), None
         self.full, self.late, self.most_recipients = set(), False, 100
 
     def __enter__(self):
@@ -47,7 +47,7 @@ class Mailboxes:
     async def handle_DATA(self, server, session, envelope):
         if self.full.intersection(envelope.rcpt_tos):
             return "452 4.2.2 Mailbox full"
+        self.latest_mail = message_from_bytes(envelope.content, policy=policy.default)
         for name in envelope.rcpt_tos:
-            mail = message_from_bytes(envelope.content, policy=policy.default)
-            self.subjects[name].append(mail["Subject"])
+            self.subjects[name].append(self.latest_mail["Subject"])
         return "250 OK"

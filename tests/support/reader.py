@@ -3,29 +3,20 @@
 import html
 import re
 from contextlib import contextmanager
-from email import message_from_bytes, policy
 from urllib.parse import urlsplit
 
-from aiosmtpd.controller import Controller
 from werkzeug.test import Client
 
 from brundage.service.web import application
 from brundage.site.reading.app import PrivatePages
-from tests.support.postgres import free_port
+from tests.support.mail import Mailboxes
 
 LINK = re.compile(r"https?://[^\s\"<>]+/-/[^\s\"<>]+/[0-9a-f]{32}")
 
 
-class Mailbox:
-    def __init__(self):
-        self.mails = []
-
-    async def handle_DATA(self, server, session, envelope):
-        self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
-
+class Mailbox(Mailboxes):
     def latest(self, part="html"):
-        return self.mails[-1].get_body((part,)).get_content()
+        return self.latest_mail.get_body((part,)).get_content()
 
     def links(self, word):
         """The latest mail's links of one kind: read, more or less."""
@@ -36,15 +27,9 @@ class Mailbox:
 @contextmanager
 def mailbox_of(bot):
     """The channel `mail` sends to it."""
-    mailbox, port = Mailbox(), free_port()
-    server = Controller(mailbox, "127.0.0.1", port, ready_timeout=60)
-    server.start()
-    channel = {"kind": "email", "url": f"smtp://127.0.0.1:{port}", "sender": "bot@example.org"}
-    bot.configure(channels={"mail": channel | {"recipients": ["me@example.org"]}})
-    try:
+    with Mailbox() as mailbox:
+        bot.configure(channels={"mail": mailbox.settings("me")})
         yield mailbox
-    finally:
-        server.stop()
 
 
 @contextmanager
