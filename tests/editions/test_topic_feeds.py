@@ -103,7 +103,8 @@ def test_categories_and_other_papers_do_not_move_a_score(bot):
 
 def test_the_thread_says_which_words_put_a_paper_on_the_topic(bot):
     follow(bot, {"keywords": ["speech recognition", "word error rate"]})
-    assert "mentions word error rate" in bot.run("daily", "--no-poll", "--date", DAY).out
+    thread = bot.run("daily", "--no-poll", "--date", DAY).out
+    assert "Why: On your topic: word error rate." in thread
 
 
 def test_examples_are_fetched_once_for_all_feeds_and_kept(any_bot):

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from brundage.cli.invocation import JsonFlag, day_option, invocation, print_json
+from brundage.domain import Entry, Verdict
 
 log = logging.getLogger(__name__)
 app = typer.Typer()
@@ -38,7 +39,18 @@ def daily(
     if as_json:
         for edition in report.editions:
             for entry in edition.chosen:
-                print_json({"feed": edition.feed, "id": entry.paper.id, "score": entry.score})
+                print_json(_as_fields(edition.feed, entry))
     for failure in report.failures:
         log.error("%s", failure)
     raise typer.Exit(max((failure.exit_status for failure in report.failures), default=0))
+
+
+def _as_fields(feed: str, entry: Entry) -> dict[str, object]:
+    return {
+        "feed": feed,
+        "id": entry.paper.id,
+        "score": entry.score,
+        "summary": entry.summary,
+        "machine_written": entry.machine_written,
+        "missed": entry.verdict is Verdict.MISSED,
+    }

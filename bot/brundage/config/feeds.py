@@ -90,6 +90,14 @@ class FeedSettings(Section):
         "recipient can steer the feed. Unless set, only a feed that is not public has them.",
         examples=[False],
     )
+    missed_papers: int = Field(
+        2,
+        ge=0,
+        le=10,
+        description="If the curator's picks have votes, end the thread with up to this many "
+        "much-voted papers of the last days that the feed had missed.",
+    )
+    missed_min_votes: int = Field(30, ge=1, description="The votes that such a paper needs.")
     review: bool = Field(False, description="Hold each edition until `brundage outbox approve`.")
     on_site: bool | None = Field(
         None,

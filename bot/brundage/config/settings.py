@@ -20,6 +20,7 @@ from brundage.config.outbox import OutboxSettings
 from brundage.config.retraining import RetrainingSettings
 from brundage.config.service import ServiceSettings
 from brundage.config.site import SiteSettings
+from brundage.config.summaries import SummarySettings
 from brundage.config.training import TrainingSettings
 from brundage.config.weekly import WeeklySettings
 from brundage.errors import InputError
@@ -35,6 +36,7 @@ class Settings(Section):
         default_factory=lambda: {"main": FeedSettings()}, min_length=1
     )
     channels: dict[Name, ChannelSettings] = Field(default_factory=dict)
+    summaries: SummarySettings = Field(default_factory=SummarySettings)
     outbox: OutboxSettings = Field(default_factory=OutboxSettings)
     weekly: WeeklySettings = Field(default_factory=WeeklySettings)
     curators: dict[Name, CuratorSettings] = Field(default_factory=dict)

@@ -86,9 +86,7 @@ def judge_papers(
         verdicts = decide(judge, batch, scores, _posted(context, judge, paper_ids))
         wanted = [row for row, verdict in verdicts.items() if verdict not in _UNWANTED]
         kept = wanted[: sum(verdict.chosen for verdict in verdicts.values()) + _NEAR_MISSES]
-        entries = []
-        for row, reason in zip(kept, judge.scorer.reasons(batch, kept), strict=True):
-            entries.append(Entry(batch.papers[row], scores[row], verdicts[row], reason))
+        entries = [Entry(batch.papers[row], scores[row], verdicts[row]) for row in kept]
         scored = read[judge.name] | _covered(judge, batch, scores)
         ranking = sorted(scored, key=lambda paper_id: (-scored[paper_id], paper_id))
         yield judge, Judgement(tuple(entries), ranking)

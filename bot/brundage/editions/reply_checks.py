@@ -20,7 +20,7 @@ _REFUSAL = re.compile(
 )
 _LINK = re.compile(r"\w+://[!-~]*\w|(?:[\w-]+\.)+[a-z]{2,}(?:/[!-~]*\w)?", re.I | re.ASCII)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_THOUSANDS_SEPARATOR = re.compile(r"(?<=[1-9]|\d\d)(?<!\.\d)[,. ](?=\d{3}(?!\d))")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)(?<!\b0)[,. ](?=\d{3}(?!\d))")
 _NUMBER_WORDS = {
     "two": "2", "twice": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7",
     "eight": "8", "nine": "9", "ten": "10", "eleven": "11", "twelve": "12", "twenty": "20",

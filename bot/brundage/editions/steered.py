@@ -68,9 +68,6 @@ class SteeredScorer:
             steered -= _LOG_ODDS_PER_COSINE_TO_REJECTED * likeness
         return probability(steered)
 
-    def reasons(self, batch: Batch, rows: Sequence[int]) -> list[str]:
-        return self.unsteered.reasons(batch, rows)
-
     def influences(self, batch: Batch, row: int) -> list[Influence]:
         alone = batch.only([row])
         pull = float(log_odds(self.scores(alone))[0] - log_odds(self.unsteered.scores(alone))[0])

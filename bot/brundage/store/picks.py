@@ -37,11 +37,20 @@ def curators(tx: Transaction) -> dict[str, int]:
     return dict(sorted(counts.items()))
 
 
-def recent_votes(tx: Transaction, curator: str, since: date) -> dict[str, int]:
-    """The latest count of votes for each paper that was picked on or after this day."""
+def recent_votes(
+    tx: Transaction, curator: str, since: date, before: date = date.max
+) -> dict[str, int]:
+    """The latest count of votes for each paper picked from one day to the eve of another."""
     votes = func.coalesce(picks.c.latest_votes, picks.c.votes)
-    query = select(picks.c.paper_id, votes).where(
-        picks.c.curator == curator, picks.c.liked, picks.c.picked_on >= since, votes.is_not(None)
+    query = (
+        select(picks.c.paper_id, votes)
+        .where(
+            picks.c.curator == curator,
+            picks.c.liked,
+            picks.c.picked_on >= since,
+            votes.is_not(None),
+        )
+        .where(picks.c.picked_on < before)
     )
     return dict(tx.execute(query).all())
 

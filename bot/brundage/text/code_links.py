@@ -11,7 +11,7 @@ _REPOSITORY = re.compile(
 )
 _PAGE = re.compile(
     r"(?<![\w./@-])(?:https?://(?:[\w-]{1,63}\.){1,5}[a-z]{2,24}|[\w-]{1,63}\.github\.io)"
-    r"(?![\w@:-]|\.\w)(?:/[\w./~%+-]{0,120}[\w/])?(?![\w?=-])",
+    r"(?![\w@:-]|\.\w)(?:/[\w./~%+-]{0,120}[\w/])?+(?![\w?=-])",
     re.ASCII | re.IGNORECASE,
 )
 _SAYS_PROJECT = re.compile(

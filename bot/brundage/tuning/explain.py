@@ -9,6 +9,7 @@ from typing import Protocol, runtime_checkable
 
 from brundage.context import Context
 from brundage.domain import DailyEdition, Entry, Paper, Verdict
+from brundage.editions.editor import with_reasons
 from brundage.editions.judge import Judge, Judges, decide
 from brundage.editions.select import ruling
 from brundage.editions.steered import steered
@@ -75,7 +76,7 @@ def explain(
             if name == names[-1] and not findings:
                 raise
             log.warning("%s: %s", name, error)
-    return paper, [_with_detail(finding) for finding in findings]
+    return paper, [_with_detail(context, finding) for finding in findings]
 
 
 class _Inquiry:
@@ -210,13 +211,14 @@ def _stored_paper(context: Context, reference: str) -> Paper:
     return paper
 
 
-def _with_detail(finding: Finding) -> Finding:
+def _with_detail(context: Context, finding: Finding) -> Finding:
     scorer, entry = finding.scored_by.scorer, finding.entry
     batch = Batch([entry.paper, *(other.paper for other in finding.chosen)])
     if entry.verdict == Verdict.TOO_SIMILAR and finding.chosen:
         nearest = int(batch.similarity(range(len(batch.papers)))[0, 1:].argmax())
         finding = replace(finding, look_alike=finding.chosen[nearest].paper)
     alone = batch.only([0])
-    entry = replace(entry, reason=entry.reason or scorer.reasons(alone, [0])[0])
+    if not finding.edition:
+        [entry] = with_reasons(context, finding.scored_by, [entry])
     influences = scorer.influences(alone, 0) if isinstance(scorer, _Accountable) else []
     return replace(finding, entry=entry, influences=influences)

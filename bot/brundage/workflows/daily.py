@@ -9,6 +9,7 @@ from datetime import date, timedelta
 
 from brundage.context import Context
 from brundage.domain import DailyEdition
+from brundage.editions.editor import Editor
 from brundage.editions.judge import Judge, Judges, judge_papers
 from brundage.errors import ArxivError, BrundageError, InputError
 from brundage.models.thumbs import learn_from_thumbs
@@ -90,12 +91,14 @@ def run_daily(
         work = _due_work(context, judges, dry_run)
     else:
         work = _work_of_day(context, judges, day, dry_run) if dry_run or day != growing else {}
+    editor = Editor(context)
     for due, sharing in work.items():
         for judge, judgement in judge_papers(context, sharing, due.paper_ids):
             edition = DailyEdition(
                 judge.name, due.first_day, due.day, len(judgement.ranking),
                 judge.model, judge.model_version, judgement.entries,
             )  # fmt: skip
+            edition = editor.finished(judge, edition)
             if not dry_run:
                 with context.db.write() as tx:
                     save_ranking(tx, judge.name, due.day, judgement.ranking)

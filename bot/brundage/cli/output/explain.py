@@ -28,6 +28,7 @@ _RULES = {
     Verdict.PASSED: "Its score passes the threshold{threshold}.",
     Verdict.ALWAYS: "It matches {rule}, which posts a paper whatever its score.",
     Verdict.FILLED_IN: "Its score is below the threshold{threshold}, but it makes up min_papers.",
+    Verdict.MISSED: "It was not chosen on its day, and is posted late for its votes.",
     Verdict.ADDED: "The operator added it to the edition.",
     Verdict.BELOW_THRESHOLD: "Its score is below the threshold{threshold}.",
     Verdict.NO_ROOM: "It qualifies, but max_papers is filled by papers that come before it.",
@@ -61,7 +62,7 @@ def as_fields(finding: Finding) -> dict[str, Any]:
         "model": model,
         "version": version,
         "rule": _rule(finding),
-        "reason": finding.entry.reason,
+        "reason": finding.entry.private_reason or finding.entry.reason,
         "influences": [asdict(influence) for influence in finding.influences],
     }
 
@@ -135,8 +136,8 @@ def _score(finding: Finding) -> str:
 
 def _circumstances(finding: Finding) -> Iterator[str]:
     judge, stored = finding.scored_by, finding.edition
-    if finding.entry.reason:
-        yield f"In its favour: {finding.entry.reason}."
+    if reason := finding.entry.private_reason or finding.entry.reason:
+        yield f"In its favour: {reason.removesuffix('.')}."
     if stored and stored.awaiting_approval:
         yield "The edition is waiting for `brundage outbox approve`."
     elif finding.posts:
