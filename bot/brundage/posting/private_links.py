@@ -20,9 +20,9 @@ LABELS = {MORE: "More like this", LESS: "Less like this"}
 _SIGNATURE_DIGITS = 32  # 128 bits, in hex, which no chat takes for markup.
 
 
-def signature(key: bytes, feed: str, paper_id: str = "") -> str:
-    """Without a paper, that of the reading page."""
-    return hmac.new(key, f"{feed} {paper_id}".encode(), "sha256").hexdigest()[:_SIGNATURE_DIGITS]
+def signature(key: bytes, feed: str, page: str) -> str:
+    """`page` is all that the link has between the feed and the signature."""
+    return hmac.new(key, f"{feed}/{page}".encode(), "sha256").hexdigest()[:_SIGNATURE_DIGITS]
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,11 @@ class PrivateLinks:
             if self.are_commands:
                 thumbs.append((label, f"brundage thumb {self.feed} {thumb} {paper.id}"))
             else:
-                thumbs.append((label, self._link(f"{thumb}/{paper.id}", paper.id)))
+                thumbs.append((label, self._link(f"{thumb}/{paper.id}")))
         return thumbs
 
-    def _link(self, page: str, paper_id: str = "") -> str:
-        signed = signature(self.key, self.feed, paper_id)
+    def _link(self, page: str) -> str:
+        signed = signature(self.key, self.feed, page)
         keep_secret([signed])  # A server that refuses a message may quote it.
         return f"{(self.url or '').rstrip('/')}{PREFIX}{self.feed}/{page}/{signed}"
 

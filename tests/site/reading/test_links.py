@@ -106,6 +106,14 @@ def test_fetching_changes_nothing_and_the_form_can_be_undone(bot, pages):
     assert "Zebra" not in pages.get(f"{reading}?view=muted").text
 
 
+def test_a_link_gives_and_undoes_only_its_own_thumb(bot, pages):
+    link = thumb_path(bot)
+    assert pages.post(link, data={"thumb": "more"}).status_code == 400
+    bot.run("thumb", "main", "more", PAPERS[0].id)
+    pages.post(link, data={"thumb": "undo"})
+    assert "You asked for more like this before" in pages.get(link).text
+
+
 def test_a_thumb_does_not_lead_to_the_reading_page(bot, pages):
     assert reading_path(bot)[-32:] not in pages.get(thumb_path(bot)).text
 
@@ -116,6 +124,7 @@ def test_a_wrong_link_shows_and_changes_nothing(bot, pages):
     wrong = [
         thumb.replace(PAPERS[0].id, PAPERS[1].id),
         thumb.replace("/main/", "/other/"),
+        thumb.replace("/less/", "/more/"),
         reading.replace("/main/", "/other/"),
         reading.replace("/main/", "/none/"),
         reading[:-32] + thumb[-32:],
@@ -178,7 +187,7 @@ def test_no_answer_may_be_cached_framed_or_named_as_a_referrer(bot, pages):
     replies += [
         pages.put(link),
         pages.post(link),
-        pages.post(thumb_path(bot), data={"thumb": "more"}),
+        pages.post(thumb_path(bot), data={"thumb": "less"}),
     ]
     assert [reply.status_code for reply in replies] == [200, 200, 404, 405, 400, 303]
     for reply in replies:
@@ -193,7 +202,7 @@ def test_requests_are_bounded_and_strangers_cannot_lock_a_reader_out(bot, pages)
     assert pages.get(link).status_code == 200
     assert [pages.post(link).status_code for _ in range(121)][-2:] == [400, 429]
     bot.clock.advance(seconds=60)
-    assert pages.post(link, data={"thumb": "more"}).status_code == 303
+    assert pages.post(link, data={"thumb": "less"}).status_code == 303
 
 
 def test_a_bug_is_logged_without_the_link(bot, pages, monkeypatch, caplog):

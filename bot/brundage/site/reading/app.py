@@ -25,7 +25,7 @@ from brundage.store.reading import link_key
 log = logging.getLogger(__name__)
 
 _LINK = re.compile(
-    rf"{PREFIX}(?P<feed>[^/]+)/(?:{READ}|(?P<thumb>{MORE}|{LESS})/(?P<paper>[\w./-]+))"
+    rf"{PREFIX}(?P<feed>[^/]+)/(?P<page>{READ}|(?P<thumb>{MORE}|{LESS})/(?P<paper>[\w./-]+))"
     r"/(?P<signature>[0-9a-f]+)",
     re.ASCII,
 )
@@ -88,7 +88,7 @@ class PrivatePages:
             key = link_key(tx, link["feed"])
         if key is None:
             return False
-        expected = signature(key, link["feed"], link["paper"] or "")
+        expected = signature(key, link["feed"], link["page"])
         return hmac.compare_digest(expected, link["signature"])
 
     def _count(self, kind: str, most: int) -> None:

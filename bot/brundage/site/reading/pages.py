@@ -28,13 +28,17 @@ def thumb_page(
     context: Context, request: Request, feed: str, thumb: str, paper_id: str
 ) -> Response:
     """It tells nothing of the feed's other papers, and does not lead to the reading page."""
-    if request.method == "POST":
-        give_thumbs(context, feed, [paper_id], _thumb_in(request))
-        return _see_other("?undone" if _thumb_in(request) is None else "?noted")
     with context.db.read() as tx:
         item = content.lone_item(tx, context.settings, feed, paper_id)
     if not item:
         raise NotFound("This paper is no longer stored.")
+    if request.method == "POST":
+        if (liked := _thumb_in(request)) not in (_LIKED[thumb], None):
+            raise BadRequest("This link is for the other thumb.")
+        # An old tab's Undo must not take back the other thumb, given since.
+        if liked is not None or item.liked == _LIKED[thumb]:
+            give_thumbs(context, feed, [paper_id], liked)
+        return _see_other("?undone" if liked is None else "?noted")
     was_undone = "undone" in request.args
     return _html(context, feed, "thumb.html", item=item, thumb=thumb, was_undone=was_undone)
 
