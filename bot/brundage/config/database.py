@@ -17,6 +17,14 @@ class DatabaseSettings(Section):
         description="A SQLite file (a relative path starts at the config file's folder) or "
         "postgres://user:password@host/name. DATABASE_URL also sets it.",
     )
+    keep_papers_days: int | None = Field(
+        None,
+        ge=28,
+        le=36500,
+        description="After this many days, drop the abstracts of papers that no pick, edition or "
+        "model needs. Unless set, nothing is dropped.",
+        examples=[60],
+    )
 
     @field_validator("url")
     @classmethod

@@ -9,8 +9,10 @@ from typing import Any
 from sqlalchemy import bindparam, func, insert, select, update
 
 from brundage.domain import Paper
+from brundage.errors import InputError
 from brundage.store.database import Transaction, in_chunks, lock_until_commit, upsert
 from brundage.store.edition_revisions import revise_editions_of
+from brundage.store.state import recall, remember
 from brundage.store.tables.papers import paper_days, papers
 
 # Select these, and `to_paper` turns the row into a paper.
@@ -24,6 +26,8 @@ PAPER_COLUMNS = (
     papers.c.comments,
     papers.c.withdrawn,
 )
+
+_PRUNED_THROUGH = "papers.pruned_through"
 
 # A paper, and whether its day is only an estimate.
 _Record = tuple[Paper, bool]
@@ -58,7 +62,23 @@ papers_to_score = get_papers
 
 
 def papers_of_day(tx: Transaction, day: date) -> list[Paper]:
-    return list(papers_between(tx, day, day))
+    """Raises InputError for a pruned day, whose papers would get wrong scores."""
+    found = list(papers_between(tx, day, day))
+    if day <= pruned_through(tx) and not all(paper.abstract for paper in found):
+        raise InputError(
+            f"Most abstracts of {day} were dropped, as database.keep_papers_days asks. "
+            f"`brundage backfill --since {day}` fetches them again."
+        )
+    return found
+
+
+def pruned_through(tx: Transaction) -> date:
+    """The last day whose papers may have lost their abstracts."""
+    return date.fromisoformat(recall(tx, _PRUNED_THROUGH) or str(date.min))
+
+
+def remember_pruned_through(tx: Transaction, day: date) -> None:
+    remember(tx, _PRUNED_THROUGH, str(day))
 
 
 def papers_between(
