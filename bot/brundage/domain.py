@@ -53,7 +53,9 @@ class Pick:
 class Reference:
     """One entry of a reading list. Without an id, its title and authors may identify a paper.
 
-    `authors` has one name a line, given names first.
+    `authors` has one name a line, given names first. A line of text may hold its title in several
+    ways: `other_titles` are the less likely ones. Without `may_search`, the title is compared only
+    with stored papers, and never sent to arXiv.
     """
 
     paper_id: str | None
@@ -64,6 +66,11 @@ class Reference:
     year: int | None = None
     liked: bool = True
     votes: int | None = None
+    other_titles: tuple[str, ...] = ()
+    may_search: bool = True
+
+    def no_later_than(self, today: date) -> "Reference":
+        return replace(self, picked_on=today) if (self.picked_on or today) > today else self
 
 
 class Verdict(StrEnum):

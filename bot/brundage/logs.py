@@ -53,5 +53,7 @@ def configure_logs(level: str = "info", as_json: bool = False, with_time: bool =
     handler.setFormatter(_Formatter(as_json, with_time))
     # Libraries stay at warnings whatever the level: their debug logs hold tokens.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    # Its warnings quote whole addresses, and the path of a private feed holds its key.
+    logging.getLogger("urllib3").setLevel(logging.ERROR)
     for package in ("brundage", "brundage_training"):
         logging.getLogger(package).setLevel(level.upper())

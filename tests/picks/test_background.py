@@ -93,7 +93,7 @@ def test_an_id_that_arxiv_lacks_is_named_and_asked_for_again_only_later(bot, arx
     add(bot, unknown)
     assert [request.query["id_list"] for request in arxiv.requests] == ["2602.99999"] * 2
     arxiv.add(unknown[0])
-    bot.clock.advance(days=4)
+    bot.clock.advance(days=1)
     bot.run("picks", "sync", "me")
     assert unknown[0].title in bot.run("picks", "list", "me").out
 
@@ -106,6 +106,15 @@ def test_picks_in_other_categories_get_their_own_background_and_a_config_line(bo
     assert 'categories = ["cs.AI", "cs.CL", "cs.CV", "cs.LG", "hep-th"]' in said
     with bot.context() as context, context.db.read() as tx:
         assert count_papers(tx) == 120
+
+
+def test_a_main_category_is_noticed_though_its_picks_are_cross_listed(bot):
+    security = [replace(paper, categories=("cs.CR",)) for paper in PAPERS[:150]]
+    liked = [replace(paper, categories=("cs.CR", "cs.LG")) for paper in security[:5]]
+    with FakeArxiv(bot.clock, security[5:] + liked) as arxiv:
+        arxiv.serve(bot)
+        assert '"cs.LG", "cs.CR"]' in add(bot, liked).err
+    assert sum(stored_days(bot).values()) > 100
 
 
 def test_a_busy_curators_recent_week_is_fetched_whole(bot):

@@ -15,6 +15,7 @@ from tests.support.fake_curators import (
 )
 from tests.support.loopback import Reply
 from tests.support.picks import link, recorded
+from tests.support.rows import all_rows
 
 TODAY = date(2026, 3, 3)
 NETWORKS = {"mastodon": FakeMastodonTimelines, "bluesky": FakeBlueskyTimelines, "x": FakeXTimelines}
@@ -239,16 +240,34 @@ def test_rss_is_read_too(bot, feed):
     assert recorded(bot) == {"2602.00001": "2026-03-01"}
 
 
-def test_a_key_in_a_feeds_path_is_not_shown(bot, feed):
-    bot.configure(curators={"me": {"feeds": [f"{feed.url}/rss/secret:0a1b2c3d4e5f6a7b8c9d/u:me"]}})
-    assert "/rss/secret:…/u:me: " in sync(bot, expect=1).err
+@pytest.mark.parametrize(
+    "path", ["/rss/secret:hush/u:me", "/hushhush.xml", "/feed;hush", "/feed?hush"]
+)
+def test_no_part_of_a_feeds_path_is_shown_or_stored(bot, feed, path):
+    bot.configure(curators={"me": {"feeds": [feed.url + path]}}, log={"level": "debug"})
+    feed.fail_in(1, Reply("", 500, {"No header": "a library warns of this"}))
+    said = sync(bot, expect=1).err
+    assert f"Feed 1 at {feed.url.removeprefix('http://')}: " in said
+    assert "hush" not in said + str(all_rows(bot))
+
+
+def test_what_a_clock_that_was_ahead_stored_does_not_stop_a_sync(bot, feed):
+    feed.fail_in(1, Reply("", 429))
+    bot.clock.advance(days=365)
+    bot.run("picks", "add", "me", link(2), "--no-fetch")
+    sync(bot, expect=1)
+    bot.clock.advance(days=-365)
+    feed.post(link(1))
+    sync(bot)
+    assert recorded(bot).keys() == ids(1, 2)
+    assert max(recorded(bot).values()) == str(TODAY)
 
 
 def test_one_dead_feed_holds_up_no_other_and_keeps_its_key(bot, feed):
     feed.post(link(1))
     bot.configure(curators={"me": {"feeds": [f"{feed.url}/gone?key=hush", f"{feed.url}/feed"]}})
     problems = sync(bot, expect=1).err
-    assert "/gone: it was deleted" in problems
+    assert "Feed 1 at" in problems
     assert "hush" not in problems
     assert set(recorded(bot)) == ids(1)
 

@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape
 from zoneinfo import ZoneInfo
 
 from brundage.domain import Paper
+from tests.support.fake_title_search import parse_query
 from tests.support.loopback import LoopbackServer, Reply
 
 EASTERN = ZoneInfo("America/New_York")
@@ -153,6 +154,12 @@ class FakeArxiv(LoopbackServer):
         if ids := query.get("id_list"):
             records = [record for record in records if record.paper.id in ids.split(",")]
         terms = query.get("search_query", "")
+        if "ti:" in terms:
+            try:
+                matches = parse_query(terms)
+            except ValueError:
+                return Reply("Invalid query string", 400)
+            records = [record for record in records if matches(record.paper)]
         if patterns := re.findall(r"cat:([\w.*-]+)", terms):
             records = [
                 record

@@ -35,7 +35,10 @@ def add(
         bool, typer.Option("--not-this", help="Record these as papers to see less of.")
     ] = False,
     fetch: Annotated[
-        bool, typer.Option(help="Ask arXiv for picks that aren't stored, and their background.")
+        bool,
+        typer.Option(
+            help="Ask arXiv for picks that aren't stored, by id or title, and their background."
+        ),
     ] = True,
     day_first: Annotated[
         bool | None,
@@ -51,19 +54,29 @@ def add(
     Reads CSV (Zotero's too), BibTeX, RIS, CSL-JSON, Evernote exports, browser bookmarks, X and
     Mastodon archives, Markdown and plain text.
     """
-    from brundage.picks.background import gather_background
+    from brundage.picks.background import advise_on_categories
     from brundage.picks.record import add_picks
 
     with invocation(ctx).open(as_json) as context:
         added = add_picks(
-            context, name, sources, liked=not not_this, day_first=day_first, dry_run=dry_run
+            context,
+            name,
+            sources,
+            liked=not not_this,
+            day_first=day_first,
+            dry_run=dry_run,
+            fetch=fetch,
         )
         for paper_id in added.ids if as_json else ():
             print_json({"id": paper_id})
         note = " This was a dry run: nothing was recorded." if dry_run else ""
-        print(f"{added_line(added)}{note}", file=context.console, flush=True)
-        if fetch and not dry_run:
-            gather_background(context, name, only_if_missing=True)
+        print(
+            f"{added_line(added, searched=fetch and not dry_run)}{note}",
+            file=context.console,
+            flush=True,
+        )
+        if not dry_run:
+            advise_on_categories(context, name)
     if added.skipped:
         raise typer.Exit(InputError.exit_status)
 
@@ -77,7 +90,7 @@ def list_(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a curator's picks, newest first."""
-    from brundage.picks.record import list_curators, list_picks
+    from brundage.picks.record import list_curators, list_picks, list_works
     from brundage.text.cleaning import counted
     from brundage.text.tex import readable
 
@@ -107,6 +120,9 @@ def list_(
                 mark = "" if pick.liked else "[not this] "
                 shown = readable(title) if title else "(not stored)"
                 print(f"{pick.paper_id:<10}  {pick.picked_on or ''!s:<10}  {mark}{shown}")
+        for work_id, work in () if as_json else list_works(context, name).items():
+            mark = "" if work.liked else "[not this] "
+            print(f"{work_id}   {mark}[not on arXiv] {work.title}")
 
 
 @picks.command(epilog="Example: brundage picks remove me 1706.03762")
@@ -134,12 +150,12 @@ def sync(
         str | None, typer.Argument(metavar="[NAME]", help="Without it, every curator.")
     ] = None,
 ) -> None:
-    """Fetch new picks from the accounts and feeds that curators follow."""
+    """Fetch new picks from the accounts, feeds and Zotero libraries that curators follow."""
     from brundage.picks.sync import sync_picks
 
     with invocation(ctx).open() as context:
         report = sync_picks(context, name)
-    print(sync_lines(report.added))
+    print(sync_lines(report))
     for problem in report.problems:
         log.error("%s", problem)
     if report.problems:

@@ -1,8 +1,7 @@
 """Whom each curator follows. A network's library is imported only to open one of its accounts."""
 
 import hashlib
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
 
 # The rest of the month's cap is kept for posting.
 _SHARE_OF_CAP_FOR_READING = 0.8
-# Pinboard, Instapaper and Feedbin put a private feed's key in its path.
-_LIKE_A_KEY = re.compile(r"(?=[\w-]*\d)[\w-]{16,}|\w{20,}")
 
 
 @dataclass(frozen=True)
@@ -45,21 +42,30 @@ def followed_curators(settings: Settings) -> dict[str, CuratorSettings]:
 
 
 def followed_accounts(context: Context, curator: CuratorSettings) -> Iterator[Followed]:
-    kinds: list[tuple[str, tuple[str, ...], Callable[[Context, CuratorSettings, str], Account]]] = [
-        (
-            "Daily Papers",
-            (curator.daily_papers_url,) if curator.daily_papers else (),
-            _daily_papers,
-        ),
+    kinds: list[tuple[str, Sequence[str], Callable[[Context, CuratorSettings, str], Account]]] = [
+        ("Daily Papers", [curator.daily_papers_url] if curator.daily_papers else [], _daily_papers),
         ("Mastodon", curator.mastodon, _mastodon),
         ("Bluesky", curator.bluesky, _bluesky),
         ("X", curator.x, _x),
         ("Feed", curator.feeds, _feed),
+        (
+            "Zotero",
+            [curator.zotero_library or "library"] if curator.follows_zotero else [],
+            _zotero,
+        ),
     ]
     for kind, addresses, opener in kinds:
-        for address in addresses:
+        for number, address in enumerate(addresses, 1):
+            # Any part of a feed's address but its host may be the key to a private feed.
+            name = f"{number} at {_host(address)}" if kind == "Feed" else _without_login(address)
             opening = partial(opener, context, curator, address)
-            yield Followed(f"{kind} {_shown(address)}", _digest(f"{kind} {address}"), opening)
+            yield Followed(f"{kind} {name}", _digest(f"{kind} {address}"), opening)
+
+
+def _zotero(context: Context, curator: CuratorSettings, _: str) -> Account:
+    from brundage.picks.accounts.zotero import ZoteroLibrary
+
+    return ZoteroLibrary(curator, context.clock)
 
 
 def _daily_papers(context: Context, curator: CuratorSettings, _: str) -> Account:
@@ -162,10 +168,12 @@ def _own_profile(context: Context, token: str, ask: Callable[[], str]) -> str:
     return profile
 
 
-def _shown(address: str) -> str:
-    parts = urlsplit(address)
-    path = _LIKE_A_KEY.sub("…", parts.path)
-    return parts.netloc.rpartition("@")[2] + path if parts.netloc else address
+def _host(address: str) -> str:
+    return urlsplit(address).netloc.rpartition("@")[2]
+
+
+def _without_login(address: str) -> str:
+    return _host(address) + urlsplit(address).path
 
 
 def _digest(text: str) -> str:

@@ -6,19 +6,38 @@ from datetime import datetime
 
 from brundage.config.curators import CuratorSettings
 from brundage.context import Context
+from brundage.domain import Reference
 from brundage.errors import InputError
-from brundage.picks.accounts.base import RateLimited, SyncError
-from brundage.picks.background import gather_background
+from brundage.picks.accounts.base import LONGEST_PAUSE, RateLimited, SyncError
+from brundage.picks.background import advise_on_categories, gather_background
 from brundage.picks.following import Followed, followed_accounts, followed_curators
-from brundage.store.picks import curators, save_latest_votes, save_picks
+from brundage.picks.identify import identify, save_identified, warn_of_strays
+from brundage.store.picks import (
+    cap_dates,
+    curators,
+    picks_of,
+    remove_picks,
+    save_latest_votes,
+    save_picks,
+    zotero_picks,
+)
+from brundage.store.references import (
+    reference_key,
+    references_of,
+    remove_references,
+    works_not_on_arxiv,
+)
 from brundage.store.state import recall, remember
 
 
 @dataclass
 class SyncReport:
-    """`problems` has a line for each account that could not be read to its end."""
+    """`works` counts all the entries that teach without being on arXiv. `problems` has a line for
+    each account that could not be read to its end."""
 
     added: Counter[str] = field(default_factory=Counter)
+    removed: Counter[str] = field(default_factory=Counter)
+    works: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
 
 
@@ -27,6 +46,7 @@ def sync_picks(context: Context, curator: str | None = None) -> SyncReport:
     followed = followed_curators(context.settings)
     with context.db.read() as tx:
         known = list(dict.fromkeys([*followed, *curators(tx)]))
+        picked = {name: {pick.paper_id for pick in picks_of(tx, name)} for name in followed}
     if curator is not None and curator not in known:
         raise InputError(f"{curator} follows nobody. Add [curators.{curator}] to the config.")
     names = known if curator is None else [curator]
@@ -35,37 +55,51 @@ def sync_picks(context: Context, curator: str | None = None) -> SyncReport:
     with context.db.waiting_for("sync", context.clock.sleep):
         for name in filter(followed.__contains__, names):
             _sync_curator(context, name, followed[name], report)
+    with context.db.write() as tx:
+        cap_dates(tx, context.clock.now().date())
     for name in names:
         if not gather_background(context, name, only_if_missing=True):
             break
+    with context.db.read() as tx:
+        for name in filter(followed.__contains__, names):
+            now_picked = {pick.paper_id for pick in picks_of(tx, name)}
+            report.added[name] = len(now_picked - picked[name])
+            report.works[name] = len(works_not_on_arxiv(tx, name, context.clock.now().date()))
+            report.removed[name] = len(picked[name] - now_picked)
+    for name in +report.added:
+        if not followed[name].daily_papers:
+            advise_on_categories(context, name)
     return report
 
 
 def _sync_curator(
     context: Context, name: str, curator: CuratorSettings, report: SyncReport
 ) -> None:
-    report.added[name] = 0
     for account in followed_accounts(context, curator):
         try:
-            _sync_account(context, name, account, report)
+            _sync_account(context, name, account)
         except SyncError as error:
             report.problems.append(f"{name}, {account.label}: {error}")
 
 
-def _sync_account(context: Context, name: str, account: Followed, report: SyncReport) -> None:
+def _sync_account(context: Context, name: str, account: Followed) -> None:
     """Each page is stored together with its cursor, so a sync resumes after any stop."""
     # Released databases hold their cursors under this key.
     cursor_key, pause_key = f"sync.place.{name}.{account.key}", f"sync.pause.{account.key}"
     with context.db.read() as tx:
         cursor, paused = recall(tx, cursor_key) or {}, recall(tx, pause_key)
-    if paused and (until := datetime.fromisoformat(paused)) > context.clock.now():
-        raise RateLimited(context.clock.now(), until.timestamp())
+    now = context.clock.now()
+    # A longer pause was set by a clock that was ahead.
+    if paused and now < (until := datetime.fromisoformat(paused)) <= now + LONGEST_PAUSE:
+        raise RateLimited(now, until.timestamp())
     try:
         for page in account.open().pages(cursor):
             picks = [pick.no_later_than(context.clock.now().date()) for pick in page.picks]
+            if page.library is not None:
+                _mirror_library(context, name, page.library)
             with context.db.write() as tx:
                 # What the operator marked "not this" stays so.
-                report.added[name] += save_picks(tx, name, picks, may_reverse=False).added
+                save_picks(tx, name, picks, may_reverse=False)
                 save_latest_votes(tx, name, page.latest_votes)
                 remember(tx, cursor_key, dict(page.cursor))
             context.clock.sleep(0)  # Ends the sync if the process was asked to stop.
@@ -73,3 +107,17 @@ def _sync_account(context: Context, name: str, account: Followed, report: SyncRe
         with context.db.write() as tx:
             remember(tx, pause_key, limit.until.isoformat())
         raise
+
+
+def _mirror_library(context: Context, name: str, library: list[Reference]) -> None:
+    """Add what is new in Zotero, and remove what came from there and has left it."""
+    today = context.clock.now().date()
+    with context.db.read() as tx:
+        found = identify(tx, [entry.no_later_than(today) for entry in library])
+    warn_of_strays(found.strays)
+    ids, keys = {pick.paper_id for pick in found.picks}, set(map(reference_key, found.to_keep))
+    with context.db.write() as tx:
+        remove_picks(tx, name, sorted(zotero_picks(tx, name) - ids))
+        gone = [s.key for s in references_of(tx, name) if s.from_zotero and s.key not in keys]
+        remove_references(tx, name, gone)
+        save_identified(tx, name, found, from_zotero=True)

@@ -85,7 +85,7 @@ def save_picks(
     """
     lock_until_commit(tx, f"picks of {curator}")
     incoming = list(incoming)
-    saved, changes = plan_picks(tx, curator, incoming, may_reverse=may_reverse)
+    saved, changes = _plan(tx, curator, incoming, may_reverse=may_reverse)
     if changes:
         statement = upsert(tx, picks)
         judgement = {name: statement.excluded[name] for name in ("picked_on", "liked", "votes")}
@@ -107,7 +107,7 @@ def zotero_picks(tx: Transaction, curator: str) -> set[str]:
     return set(tx.scalars(query))
 
 
-def plan_picks(
+def _plan(
     tx: Transaction, curator: str, incoming: Iterable[Pick], *, may_reverse: bool = True
 ) -> tuple[SavedPicks, list[Pick]]:
     """What saving would do, and the picks that it would write."""
@@ -132,6 +132,11 @@ def plan_picks(
     return saved, [pick for pick in merged if pick != old.get(pick.paper_id)]
 
 
+def cap_dates(tx: Transaction, today: date) -> None:
+    """Picks dated by a clock that was ahead would be kept from retraining until then."""
+    tx.execute(update(picks).where(picks.c.picked_on > today).values(picked_on=today))
+
+
 def remove_picks(tx: Transaction, curator: str, paper_ids: Sequence[str] | None = None) -> int:
     """Remove these picks, or all of the curator's, and count them."""
     statement = delete(picks).where(picks.c.curator == curator)
@@ -143,10 +148,10 @@ def remove_picks(tx: Transaction, curator: str, paper_ids: Sequence[str] | None 
     )
 
 
-def ids_to_look_up(tx: Transaction, curator: str, not_asked_since: date) -> list[str]:
-    """Picks with no stored paper, newest first, unless arXiv lately said that it has none."""
+def ids_to_look_up(tx: Transaction, curator: str, today: date) -> list[str]:
+    """Picks with no stored paper, newest first, unless arXiv said today that it has none."""
     denied = exists().where(
-        unknown_ids.c.paper_id == picks.c.paper_id, unknown_ids.c.asked_on >= not_asked_since
+        unknown_ids.c.paper_id == picks.c.paper_id, unknown_ids.c.asked_on == today
     )
     query = select(picks.c.paper_id).select_from(_WITH_PAPERS)
     query = query.where(picks.c.curator == curator, papers.c.id.is_(None), ~denied)

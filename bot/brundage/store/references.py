@@ -3,18 +3,19 @@
 import hashlib
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from datetime import date, timedelta
 
 from sqlalchemy import delete, select, update
 
 from brundage.domain import Paper, Pick, Reference
 from brundage.store.database import Transaction, in_chunks, upsert
-from brundage.store.papers import papers_per_day
+from brundage.store.papers import get_papers, papers_per_day
 from brundage.store.tables.picks import library_references as table
 from brundage.text.weeks import monday_of
 
-_COLUMNS = [table.c[field.name] for field in fields(Reference)]
+WORK_PREFIX = "work:"
+_COLUMNS = [table.c[field.name] for field in fields(Reference) if field.name in table.c]
 _FEWEST_PAPERS_A_DAY = 20
 # Before this year, arXiv has too few papers of most subjects to compare a work with.
 _EARLIEST_YEAR = 2010
@@ -47,7 +48,9 @@ def save_references(
 ) -> None:
     """Zotero never overwrites what was added by hand."""
     rows = {
-        reference_key(reference): {"from_zotero": from_zotero, **asdict(reference)}
+        reference_key(reference): {
+            column.name: getattr(reference, column.name) for column in _COLUMNS
+        }
         for reference in references
     }
     if rows:
@@ -58,7 +61,8 @@ def save_references(
             set_={column.name: statement.excluded[column.name] for column in columns},
             where=table.c.from_zotero if from_zotero else None,
         )
-        tx.execute(statement, [{"curator": curator, "key": key, **rows[key]} for key in rows])
+        shared = {"curator": curator, "from_zotero": from_zotero}
+        tx.execute(statement, [{**shared, "key": key, **row} for key, row in rows.items()])
 
 
 def remove_references(tx: Transaction, curator: str, keys: Sequence[str]) -> int:
@@ -76,27 +80,34 @@ def note_searched(tx: Transaction, curator: str, keys: Sequence[str], today: dat
 
 def is_work(reference: Reference) -> bool:
     """Whether it teaches by itself. A title alone may be any line of someone's notes."""
-    return not reference.paper_id and bool(reference.authors or reference.abstract)
+    return bool(reference.authors or reference.abstract)
 
 
 def works_not_on_arxiv(tx: Transaction, curator: str, today: date) -> list[tuple[Paper, Pick]]:
     """The curator's works that are not on arXiv, as papers with no category, for training only."""
-    works = [stored for stored in references_of(tx, curator) if is_work(stored.reference)]
+    works = _works(tx, curator)
     per_day = papers_per_day(tx, last=today) if works else {}
     found = []
     for stored in works:
         work = stored.reference
         day = _day_of(stored, per_day, today)
         authors = tuple(work.authors.splitlines())
-        paper = Paper(f"work:{stored.key}", day, work.title, work.abstract, authors)
+        paper = Paper(WORK_PREFIX + stored.key, day, work.title, work.abstract, authors)
         found.append((paper, Pick(paper.id, None, work.liked, work.votes)))
     return found
 
 
 def references_digest(tx: Transaction, curator: str) -> int:
     """Changes with the works that teach. 0 if there are none."""
-    works = (stored for stored in references_of(tx, curator) if is_work(stored.reference))
+    works = _works(tx, curator)
     return zlib.crc32("".join(f"{w.key}{w.reference.liked:d}" for w in works).encode())
+
+
+def _works(tx: Transaction, curator: str) -> list[StoredReference]:
+    """An entry with an id stands in for its paper until that is stored."""
+    works = [stored for stored in references_of(tx, curator) if is_work(stored.reference)]
+    stored = get_papers(tx, filter(None, (work.reference.paper_id for work in works)))
+    return [work for work in works if work.reference.paper_id not in stored]
 
 
 def _day_of(stored: StoredReference, per_day: Mapping[date, int], today: date) -> date:

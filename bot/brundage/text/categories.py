@@ -42,6 +42,12 @@ def canonical_category(name: str) -> str | None:
     return archive + dot + (subject.upper() if len(subject) == 2 else subject)
 
 
+def is_current(category: str) -> bool:
+    """Whether it is an archive, or a category that takes papers today."""
+    archive, _, subject = category.partition(".")
+    return archive in GROUP_OF_ARCHIVE and (not subject or subject in subjects_of(archive))
+
+
 def in_categories(listed: Iterable[str], wanted: Iterable[str]) -> bool:
     """Whether a paper is listed in any wanted category or archive."""
     names = {name for category in listed for name in (category, category.partition(".")[0])}

@@ -29,7 +29,7 @@ _LEAD_INS = (
     r"arxiv-sanity(?:-lite)?\.com/|paperswithcode\.com/paper/",
     r"(?:huggingface\.co|hf\.co|arxiv-vanity\.com)/papers/",
     r"(?:scirate\.com|papers\.cool)/arxiv/",
-    r"arxiv(?:\.org)?(?:[\s_-]{0,3}(?:e-?prints?|preprint|id))?[^a-z0-9]{0,5}"
+    r"arxiv(?:\.org)?(?:[\s_~-]{0,3}(?:e-?prints?|preprint|id))?[^a-z0-9]{0,5}"
     rf"(?:abs/)?{_SUBJECT}",
     r'eprint ?= ?[{"]',
     # An old id names its archive, which is context enough.
@@ -49,6 +49,7 @@ _BARE = re.compile(rf"({ID_PATTERN})(?:v\d+)?(?:\.pdf)?(?:\s*\[[\w., -]+\])?", r
 _AS_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
     map(ord, "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 )
+_AS_ASCII |= dict.fromkeys(map(ord, "\xa0\u2009\u202f\u3000"), ord(" "))
 _FIRST_OLD_MONTH, _FIRST_MONTH, FIRST_FIVE_DIGIT_MONTH = "9101", "0704", "1501"
 
 

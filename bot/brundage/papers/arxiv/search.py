@@ -39,6 +39,10 @@ class Search:
             found += _asking_twice(partial(self._submissions, search))
         return dated(found)
 
+    def matching(self, query: str, limit: int) -> list[Paper]:
+        """The papers that match a query best."""
+        return dated(list(self._submissions(arxiv.Search(query, max_results=limit))))
+
     def submitted_between(
         self, categories: Sequence[str], first: date, last: date, limit: int
     ) -> list[Paper]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, Protocol
 
-from brundage.domain import Pick
+from brundage.domain import Pick, Reference
 from brundage.errors import BrundageError
 from brundage.logs import redact
 from brundage.text.cleaning import one_line
 
 Cursor = Mapping[str, Any]
 
-_USUAL_PAUSE, _LONGEST_PAUSE = timedelta(minutes=15), timedelta(days=1)
+_USUAL_PAUSE, LONGEST_PAUSE = timedelta(minutes=15), timedelta(days=1)
 
 
 class SyncError(BrundageError):
@@ -38,18 +38,22 @@ class RateLimited(SyncError):
 
     def __init__(self, now: datetime, reset: float | None = None) -> None:
         wait = reset - now.timestamp() if reset else 0
-        pause = timedelta(seconds=min(wait, _LONGEST_PAUSE.total_seconds())) if wait > 0 else None
+        pause = timedelta(seconds=min(wait, LONGEST_PAUSE.total_seconds())) if wait > 0 else None
         self.until = (now + (pause or _USUAL_PAUSE)).astimezone(UTC)
         super().__init__(f"rate limited until {self.until:%Y-%m-%d %H:%M} UTC")
 
 
 @dataclass(frozen=True)
 class Page:
-    """Picks, and the cursor (any JSON object) from which to go on once they are stored."""
+    """Picks, and the cursor (any JSON object) from which to go on once they are stored.
+
+    `library` is all that a Zotero library holds: what it held before and lacks now was removed.
+    """
 
     picks: list[Pick]
     cursor: Cursor
     latest_votes: Mapping[str, int] = field(default_factory=dict)
+    library: list[Reference] | None = None
 
 
 class Account(Protocol):

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
+from brundage.domain import Reference
+from brundage.picks.reading_lists.works import LONGEST_TITLE
 from brundage.text.mentions import bare_id, mentioned_ids
 
 _CITING = re.compile(
@@ -44,8 +47,8 @@ def own_id(
             paper_id := bare_id(number.removeprefix("abs/"))
         ):
             return paper_id
-    for line in (line for note in notes for line in note.splitlines()):
-        if (found := mentioned_ids(line)) and not _CITING.search(_before_mention(line)):
+    for note in notes:
+        if found := uncited_ids(note):
             return found[0]
     for text in files:
         if name := _ARXIV_FILE_NAME.search(text):
@@ -53,9 +56,19 @@ def own_id(
     return None
 
 
-def page_id(address: str, title: str) -> str | None:
-    """The paper that a bookmarked page is."""
-    return own_id(addresses=[address], notes=[title], files=[title, address])
+def uncited_ids(note: str) -> list[str]:
+    """The ids in a note, but for those after words such as "see also"."""
+    if not mentioned_ids(note):
+        return []
+    lines = (line for line in note.splitlines() if not _CITING.search(_before_mention(line)))
+    return [paper_id for line in lines for paper_id in mentioned_ids(line)]
+
+
+def bookmark(address: str, title: str, added: date | None) -> Reference:
+    """Most bookmarks are no papers, and their titles are not arXiv's business."""
+    title = title[:LONGEST_TITLE]
+    paper_id = own_id(addresses=[address], notes=[title], files=[title, address])
+    return Reference(paper_id, added, title, may_search=False)
 
 
 def _before_mention(line: str) -> str:

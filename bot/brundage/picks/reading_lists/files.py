@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -19,14 +18,14 @@ from brundage.domain import Reference
 from brundage.errors import InputError
 from brundage.picks.reading_lists.document import (
     MEGABYTE,
-    MOST_BYTES_HELD,
-    MOST_BYTES_STREAMED,
+    MOST_BYTES,
+    MOST_BYTES_OF_ARCHIVE,
     Document,
     refuse_if_larger,
+    refuse_if_too_many,
 )
 from brundage.picks.reading_lists.formats import all_formats, format_of
 
-MOST_ENTRIES = 1_000_000
 MOST_BYTES_UNPACKED = 1024 * MEGABYTE
 # Real exports shrink some twenty times.
 MOST_COMPRESSION = 200
@@ -50,11 +49,9 @@ def read_list(path: Path, day_first: bool | None = None) -> ReadingList:
             documents = _documents(path, opened)
             for document in documents:
                 document.day_first, document.archive = day_first, documents
-                found.references += islice(_references(document), MOST_ENTRIES + 1)
-                if len(found.references) + len(document.problems) > MOST_ENTRIES:
-                    raise InputError(
-                        f"{path} has over {MOST_ENTRIES:,} entries. Export it in parts."
-                    )
+                for reference in _references(document):
+                    found.references.append(reference)
+                    refuse_if_too_many(str(path), len(found.references))
         found.problems = [problem for document in documents for problem in document.problems]
         found.warnings = [warning for document in documents for warning in document.warnings]
     except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
@@ -77,7 +74,7 @@ def _references(document: Document) -> Iterator[Reference]:
 
 def _documents(path: Path, opened: ExitStack) -> list[Document]:
     if path.is_dir():
-        return _within_limits(path, _folder_members(path), MOST_BYTES_STREAMED)
+        return _within_limits(path, _folder_members(path), MOST_BYTES_OF_ARCHIVE)
     if not path.is_file():
         return [_piped(path)]
     size = path.stat().st_size
@@ -88,7 +85,7 @@ def _documents(path: Path, opened: ExitStack) -> list[Document]:
         return _within_limits(path, _zip_members(path, opened), limit)
     if magic.startswith(_GZIP):
         return _within_limits(path, _tar_members(path, opened, limit), limit)
-    refuse_if_larger(str(path), size, MOST_BYTES_STREAMED)
+    refuse_if_larger(str(path), size, MOST_BYTES_OF_ARCHIVE)
     return [Document(str(path), size, partial(_open, path))]
 
 
@@ -98,8 +95,8 @@ def _open(path: Path) -> IO[bytes]:
 
 def _piped(path: Path) -> Document:
     with sys.stdin.buffer if str(path) == "-" else path.open("rb") as pipe:
-        data = pipe.read(MOST_BYTES_HELD + 1)
-    refuse_if_larger("The input", len(data), MOST_BYTES_HELD)
+        data = pipe.read(MOST_BYTES + 1)
+    refuse_if_larger("The input", len(data), MOST_BYTES)
     return Document("the input", len(data), partial(io.BytesIO, data))
 
 

@@ -1,19 +1,24 @@
 """Rows of a CSV file, whatever its separator and wherever its header is."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from brundage.picks.reading_lists.document import MOST_BYTES_HELD, Document
+from brundage.picks.reading_lists.document import LONGEST_ENTRY, Document
 from brundage.text.mentions import named_ids
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _SEPARATORS = ",;\t|"
 _ROWS_SEARCHED_FOR_HEADER = 30
+_CHUNKS_SEARCHED_FOR_HEADER = 3
+_MOST_COLUMNS = 16_384  # As in Excel.
 
-Rows = list[tuple[int, list[str]]]  # Each with the number of its last line.
+Rows = Iterator[tuple[int, list[str]]]  # Each with the number of its first line.
 
 
 @dataclass(frozen=True)
@@ -29,45 +34,56 @@ class Table:
 
 def read_table(document: Document, is_column: Callable[[str], object]) -> Table:
     """The header is the early row in which `is_column` knows the most names."""
-    csv.field_size_limit(MOST_BYTES_HELD)
-    sample = document.text[:200_000]
+    csv.field_size_limit(2 * LONGEST_ENTRY)
+    sample = "".join(islice(document.chunks(), _CHUNKS_SEARCHED_FOR_HEADER))
     guesses = {mark: _find_header(sample, mark, is_column) for mark in _SEPARATORS}
     separator = max(guesses, key=lambda mark: (guesses[mark][0], sample.count(mark)))
-    known, position = guesses[separator]
-    rows = list(_rows(document.text, separator))
-    _report_open_quotes(document, rows, len(rows[position][1]) if known else 0)
-    if not known:
-        return Table([], rows)
-    return Table([_column_name(cell) for cell in rows[position][1]], rows[position + 1 :])
+    _, line, header = guesses[separator]
+    rows = (row for row in _rows(document, separator, len(header)) if row[0] > line)
+    return Table([_column_name(cell) for cell in header], rows)
 
 
-def _find_header(text: str, separator: str, is_column: Callable[[str], object]) -> tuple[int, int]:
-    """How many names the header has that are known, and its position among the rows."""
-    best = (0, 0)
-    for position, (_, cells) in enumerate(
-        islice(_rows(text, separator), _ROWS_SEARCHED_FOR_HEADER)
-    ):
+def _find_header(
+    sample: str, separator: str, is_column: Callable[[str], object]
+) -> tuple[int, int, list[str]]:
+    """How many known names the header has, its last line, and its cells."""
+    best: tuple[int, int, list[str]] = (0, 0, [])
+    reader = _reader((f"{line}\n" for line in sample.split("\n")), separator)
+    for cells in islice(filter(any, reader), _ROWS_SEARCHED_FOR_HEADER):
         if any(map(named_ids, cells)):
             break
         known = sum(bool(is_column(_column_name(cell))) for cell in cells)
         if known and known >= best[0]:
-            best = known, position
+            best = known, reader.line_num, cells
     return best
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _reader(lines: Iterable[str], separator: str) -> "Reader":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _rows(document: Document, separator: str, width: int) -> Rows:
+    first_line, length, has_ended = 1, 0, False
+
+    def lines() -> Iterator[str]:
+        nonlocal length, has_ended
+        for line in document.lines():
+            length += len(line)
+            if length > LONGEST_ENTRY:
+                raise document.too_long(first_line)
+            yield line
+        has_ended = True
+
+    reader = _reader(lines(), separator)
     for row in reader:
+        if len(row) > _MOST_COLUMNS:
+            raise document.unreadable("CSV", f"line {first_line} has {len(row):,} columns")
+        # An open quotation mark makes one cell of the rows that follow it.
+        if (len(row) < width or has_ended) and "\n" in "".join(row).strip():
+            document.skip(f"line {first_line}", "a quotation mark is never closed.")
         if any(cells := [cell.strip() for cell in row]):
-            yield reader.line_num, cells
-
-
-def _report_open_quotes(document: Document, rows: Rows, width: int) -> None:
-    """A quotation mark that is never closed makes one cell of the rows that follow it."""
-    for line, cells in rows:
-        runs_to_the_end = line == rows[-1][0] and document.text.count('"') % 2
-        if (len(cells) < width or runs_to_the_end) and (breaks := "".join(cells).count("\n")):
-            document.skip(f"line {line - breaks}", "a quotation mark is never closed.")
+            yield first_line, cells
+        first_line, length = reader.line_num + 1, 0
 
 
 def _column_name(cell: str) -> str:

@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from brundage.domain import Reference
+from brundage.picks.reading_lists.batches import batches
 from brundage.picks.reading_lists.citations import own_id
-from brundage.picks.reading_lists.dates import parse_days
+from brundage.picks.reading_lists.dates import with_days
 from brundage.picks.reading_lists.document import Document
+from brundage.picks.reading_lists.works import work
+from brundage.text.cleaning import one_line
 from brundage.text.mentions import named_ids
+from brundage.text.tex import readable
 
 if TYPE_CHECKING:
     from bibtexparser.model import Entry
@@ -29,6 +33,11 @@ _VENUES = (
     "institution",
     "series",
 )
+_LONGEST_TEXT = 4000
+_MOST_MACROS = 100_000
+_ENTRY_START = re.compile(r"\s*@\w+\s*[{(]")
+_BARE_VALUE = re.compile(r"=\s*([A-Za-z][\w:-]*)")
+_AND = re.compile(r"\s+and\s+", re.IGNORECASE)
 _COMMENTED_OUT = re.compile(r"^[ \t]*%.*(?:@\w+\s*\{|=).*$", re.MULTILINE)
 _WITHOUT_COMMA = re.compile(r'(?<=[}"\d])(?=[ \t]{0,20}\n[ \t]{0,40}[\w-]{1,30}[ \t]{0,40}=)')
 # EndNote writes entries that have no key.
@@ -38,33 +47,45 @@ _WITHOUT_KEY = re.compile(
 
 
 def read(document: Document) -> Iterator[Reference]:
-    entries = [
-        {_last_word(field.key): _plain(str(field.value)) for field in entry.fields}
-        for entry in _entries(document)
-    ]
-    written = [next(filter(None, map(entry.get, _DATE_FIELDS)), "") for entry in entries]
-    days = parse_days(document, written)
-    for entry, day in zip(entries, written, strict=True):
-        yield Reference(_paper_id(entry), days[day], entry.get("title", ""), _authors(entry))
+    return with_days(document, map(_reference, _entries(document)))
+
+
+def _reference(entry: "Entry") -> tuple[Reference, str]:
+    written = {_last_word(field.key): str(field.value) for field in entry.fields}
+    plain = {name: _plain(value) for name, value in written.items()}
+    # Braces end a command such as the \H in Erd{\H{o}}s, so TeX is read before they go.
+    title, authors = (
+        _plain(readable(written.get(name, "")[:_LONGEST_TEXT])) for name in ("title", "author")
+    )
+    year = plain.get("year") or plain.get("date", "")
+    reference = work(_paper_id(plain), title, _AND.split(authors), plain.get("abstract", ""), year)
+    return reference, next(filter(None, map(plain.get, _DATE_FIELDS)), "")
 
 
 def _entries(document: Document) -> Iterator["Entry"]:
     from bibtexparser.entrypoint import parse_string
-    from bibtexparser.model import Entry, ParsingFailedBlock
+    from bibtexparser.model import Entry, ParsingFailedBlock, String
 
     # It would log each bad entry a second time, without the file's name.
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
-    text = _WITHOUT_KEY.sub(r"\1key,", _COMMENTED_OUT.sub("", document.text))
-    for block in parse_string(_WITHOUT_COMMA.sub(",", text)).blocks:
-        # A key or field that is repeated, as in files joined by hand, spoils nothing here.
-        usable = block
-        while isinstance(usable, ParsingFailedBlock) and usable.ignore_error_block:
-            usable = usable.ignore_error_block
-        if isinstance(usable, Entry):
-            yield usable
-        elif isinstance(usable, ParsingFailedBlock):
-            line = (block.start_line or 0) + 1
-            document.skip(f"line {line}", "this entry has an unclosed brace or stray text.")
+    macros: dict[str, str] = {}
+    for first_line, batch in batches(document, _ENTRY_START):
+        text = _WITHOUT_KEY.sub(r"\1key,", _COMMENTED_OUT.sub("", batch))
+        # The @string macros of earlier batches, on the first line so that no line moves.
+        used = sorted(macros.keys() & set(_BARE_VALUE.findall(text))) if macros else []
+        known = "".join(f"@string{{{name} = {macros[name]}}} " for name in used)
+        for block in parse_string(known + _WITHOUT_COMMA.sub(",", text)).blocks:
+            # A key or field that is repeated, as in files joined by hand, spoils nothing here.
+            usable = block
+            while isinstance(usable, ParsingFailedBlock) and usable.ignore_error_block:
+                usable = usable.ignore_error_block
+            if isinstance(usable, Entry):
+                yield usable
+            elif isinstance(usable, String) and len(macros) < _MOST_MACROS:
+                macros[usable.key] = f"{{{one_line(usable.value)}}}"
+            elif isinstance(usable, ParsingFailedBlock):
+                line = first_line + (block.start_line or 0)
+                document.skip(f"line {line}", "this entry has an unclosed brace or stray text.")
 
 
 def _last_word(key: str) -> str:
@@ -74,10 +95,6 @@ def _last_word(key: str) -> str:
 
 def _plain(value: str) -> str:
     return value.replace("{", "").replace("}", "").strip().strip('"“”').strip()
-
-
-def _authors(entry: dict[str, str]) -> str:
-    return re.sub(r"\b(?:and|others)\b", " ", entry.get("author", ""))
 
 
 def _paper_id(entry: dict[str, str]) -> str | None:

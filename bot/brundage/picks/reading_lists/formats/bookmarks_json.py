@@ -4,35 +4,40 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import orjson
-
 from brundage.domain import Reference
-from brundage.picks.reading_lists.citations import page_id
+from brundage.picks.reading_lists.citations import bookmark
 from brundage.picks.reading_lists.document import Document
-from brundage.picks.reading_lists.json_stream import as_list
+from brundage.picks.reading_lists.json_stream import BrokenJson, json_events
 from brundage.text.dates import parse_day
 
 SIGNATURE = re.compile(r'\A\{[\s\S]*?(?:"text/x-moz-place|"roots"\s*:\s*\{)')
 SUFFIXES = ()
 ARCHIVE_MEMBERS = None
 
+_KEPT = ("uri", "url", "title", "name", "date_added", "dateAdded")
 # Chrome counts microseconds from the year 1601.
 _CHROME_TIME_OF_1970 = 11_644_473_600 * 10**6
 
 
 def read(document: Document) -> Iterator[Reference]:
+    # The folders and bookmarks that are open, outermost first, without their children.
+    nodes: list[dict[str, Any]] = []
+    key = ""
     try:
-        top = orjson.loads(document.text)
-    except orjson.JSONDecodeError as error:
+        for event, value in json_events(document, document.chunks()):
+            if event == "start_map":
+                nodes.append({})
+            elif event == "map_key":
+                key = value
+            elif event == "end_map":
+                node = nodes.pop()
+                if address := node.get("uri") or node.get("url"):
+                    title = str(node.get("title") or node.get("name") or "")
+                    yield bookmark(str(address), title, parse_day(_added(node)))
+            elif nodes and key in _KEPT and event in ("string", "number"):
+                nodes[-1][key] = value
+    except BrokenJson as error:
         raise document.unreadable("bookmarks", error) from None
-    roots = top.get("roots")
-    nodes = list(roots.values()) if isinstance(roots, dict) else [top]
-    while nodes:
-        if isinstance(node := nodes.pop(), dict):
-            nodes += reversed(as_list(node.get("children")))
-            if address := node.get("uri") or node.get("url"):
-                title = str(node.get("title") or node.get("name") or "")
-                yield Reference(page_id(str(address), title), parse_day(_added(node)), title)
 
 
 def _added(node: dict[str, Any]) -> str:

@@ -9,7 +9,7 @@ from brundage.domain import Reference
 from brundage.errors import InputError
 from brundage.picks.markup import ids_in_html
 from brundage.picks.reading_lists.citations import own_id
-from brundage.picks.reading_lists.document import MEGABYTE, Document
+from brundage.picks.reading_lists.document import MEGABYTE, Document, refuse_if_too_many
 from brundage.text.dates import parse_day
 
 SIGNATURE = re.compile(r"\A<[\s\S]*?\ben-export\b")
@@ -74,6 +74,7 @@ class _Notes:
     def end(self, tag: str) -> None:
         self.path.pop()
         if tag == "note" and self.fields:
+            refuse_if_too_many(self.document.name, len(self.references))
             self.references += _references(*(self.fields[name].getvalue() for name in _KEPT))
             self.fields = {}
 
@@ -84,5 +85,7 @@ def _references(title: str, created: str, content: str, source: str, file: str) 
     clipped = own_id(addresses=[source])
     ids = [clipped] if clipped else ids_in_html(f"{title} <br> {content}")
     return [Reference(paper_id, day) for paper_id in ids] or [
-        Reference(own_id(addresses=(), files=[file, title.strip()]), day, title.strip())
+        Reference(
+            own_id(addresses=(), files=[file, title.strip()]), day, title.strip(), may_search=False
+        )
     ]

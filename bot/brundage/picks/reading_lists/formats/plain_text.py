@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from brundage.domain import Reference
 from brundage.picks.reading_lists.document import Document
+from brundage.picks.reading_lists.list_items import title_guesses
+from brundage.picks.reading_lists.unsupported import refuse_other_structures
 from brundage.text.dates import parse_day
 from brundage.text.mentions import bare_id, mentioned_ids
 
@@ -12,28 +14,38 @@ SIGNATURE = None
 SUFFIXES = (".txt", ".md", ".markdown", ".org")
 ARCHIVE_MEMBERS = None
 
-_BULLET = re.compile(r"^(?:[-*+•>|]\s*|\d{1,4}[.)]\s+|\[[ xX]?\]\s*){1,4}")
+_BULLET = re.compile(r"^(?:[-+•>|]\s*|\*(?!\*)\s*|\d{1,4}[.)]\s+|\[[ xX]?\]\s*){1,4}")
 _BETWEEN_WORDS = re.compile(r"[\s,;\ufffd]+")
 _WRAPPING = "[]()<>\"'`*_:.“”‘’"
 _DAY = re.compile(r"(?<![\w/.-])\d{4}-\d\d-\d\d(?!\d)")
-_LINK_TEXT = re.compile(r"\[([^\[\]]{1,400})\]\(")
+_DIGITS = re.compile(r"\d{3}")
+_LIST_OR_HEADING = re.compile(r"^\s*(?:[-*+•|]|#+|\d{1,4}[.)])\s", re.MULTILINE)
 _LIKE_AN_ID = re.compile(r"(?:\S*arxiv\S{0,12}[:/])?\d{3,4}\.\d{3,6}(?:v\d+)?…?", re.IGNORECASE)
-_LONGEST_TITLE = 400
 
 
 def read(document: Document) -> Iterator[Reference]:
-    for number, whole_line in enumerate(document.text.split("\n"), 1):
-        line = _BULLET.sub("", whole_line.strip())
+    refuse_other_structures(document)
+    # In notes that have a list, the other lines are prose, which is not sent to arXiv.
+    has_list = bool(_LIST_OR_HEADING.search(document.opening))
+    for number, whole_line in enumerate(document.lines(), 1):
+        line, bullets = _BULLET.subn("", whole_line.strip())
         written_day = _DAY.search(line)
         day = parse_day(written_day[0]) if written_day else None
-        bare = [key for cell in _DAY.sub("", line).split("|") for key in _leading_ids(cell)]
-        if ids := dict.fromkeys([*bare, *mentioned_ids(line)]):
+        if ids := _ids(line):
             yield from (Reference(paper_id, day) for paper_id in ids)
         elif _LIKE_AN_ID.fullmatch(line):
             document.skip(f"line {number}", f"{line[:80]} is not a whole arXiv id.")
         elif any(map(str.isalpha, line)) and not line.startswith("#"):
-            link = _LINK_TEXT.search(line)
-            yield Reference(None, day, title=link[1] if link else line[:_LONGEST_TITLE])
+            title, *others = title_guesses(line)
+            may_search = bool(bullets) or not has_list
+            yield Reference(None, day, title, may_search=may_search, other_titles=tuple(others))
+
+
+def _ids(line: str) -> list[str]:
+    if not _DIGITS.search(line):
+        return []
+    bare = [key for cell in _DAY.sub("", line).split("|") for key in _leading_ids(cell)]
+    return list(dict.fromkeys([*bare, *mentioned_ids(line)]))
 
 
 def _leading_ids(line: str) -> Iterator[str]:

@@ -1,56 +1,89 @@
 """Any CSV file with a column of links, ids or titles, and perhaps one of dates."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from brundage.domain import Reference
-from brundage.picks.reading_lists.dates import parse_days
+from brundage.picks.reading_lists.citations import uncited_ids
+from brundage.picks.reading_lists.dates import with_days
 from brundage.picks.reading_lists.document import Document
-from brundage.picks.reading_lists.table import read_table
+from brundage.picks.reading_lists.judgements import parse_liked
+from brundage.picks.reading_lists.table import Table, read_table
+from brundage.picks.reading_lists.works import split_authors, work
 from brundage.picks.votes import parse_votes
 from brundage.text.dates import parse_day
-from brundage.text.mentions import FIRST_FIVE_DIGIT_MONTH, bare_id, mentioned_ids, named_ids
+from brundage.text.mentions import FIRST_FIVE_DIGIT_MONTH, bare_id, named_ids
 
 SIGNATURE = re.compile(r'\A"?(?:link|url|id)"?[,;\t] ?"?(?:date|time)\b', re.IGNORECASE)
 SUFFIXES = (".csv", ".tsv")
 ARCHIVE_MEMBERS = None
 
-_PAPER = re.compile(r"\w*arxiv\w*|papers?|(?:paper|pdf)?(?:id|link|url|identifier|eprint|doi)s?")
-_TITLE = re.compile(r"(?:paper|document|article)?title|name|paper")
-_AUTHORS = re.compile(r"authors?")
-_ADDED = re.compile(r"(?:date|time)?(?:added|picked|saved|created)(?:on|at|date|time)?|dateread")
-_DATE = re.compile(r"date|day|time|timestamp|datetime|when")
-_LIKED = re.compile(r"liked?")
-_ABSTRACT = re.compile(r"abstract|summary|references|excerpt|highlights")
-_VOTES = re.compile(r"(?:up)?votes")
-_KNOWN = (_PAPER, _TITLE, _AUTHORS, _ADDED, _DATE, _LIKED, _ABSTRACT, _VOTES)
-_NO = ("no", "n", "false", "0", "0.0", "-1")
+# What a column's name may be, for each thing that is read.
+_COLUMNS = {
+    "paper": r"\w*arxiv\w*|papers?|(?:paper|pdf)?(?:id|link|url|identifier|eprint|doi)s?",
+    "title": r"(?:paper|document|article)?title|name|paper",
+    "authors": r"authors?",
+    "abstract": r"abstract(?:note)?",
+    "year": r"(?:publication)?year",
+    "added": r"(?:date|time)?(?:added|picked|saved|created)(?:on|at|date|time)?|dateread",
+    "date": r"date|day|time|timestamp|datetime|when",
+    "liked": r"liked?",
+    "votes": r"(?:up)?votes",
+    # These cite other papers.
+    "quoted": r"abstract(?:note)?|summary|excerpt|highlights|references|citations|cite[sd](?:by)?|"
+    r"related(?:work|papers?)?|seealso",
+}
+_ANY_COLUMN = re.compile("|".join(_COLUMNS.values()))
 _NUMBER = re.compile(r"'?(\d{3,4})[.,](\d{1,5})", re.ASCII)
 _MEANT_AS_ID = re.compile(r"arxiv\.org/(?:abs|pdf)/|^arxiv:|^\d{3,4}\.\d+$", re.IGNORECASE)
 
+Columns = Mapping[str, Sequence[int]]
+
 
 def read(document: Document) -> Iterator[Reference]:
-    table = read_table(document, lambda name: any(p.fullmatch(name) for p in _KNOWN))
-    paper, title, authors, added, dated, liked, abstract, voted = (
-        [n for n, name in enumerate(table.columns) if pattern.fullmatch(name)] for pattern in _KNOWN
+    return with_days(document, _entries(document, read_table(document, _ANY_COLUMN.fullmatch)))
+
+
+def _entries(document: Document, table: Table) -> Iterator[tuple[Reference, str]]:
+    columns = {
+        meaning: [index for index, name in enumerate(table.columns) if re.fullmatch(pattern, name)]
+        for meaning, pattern in _COLUMNS.items()
+    }
+    dated = (columns["added"] or columns["date"])[:1]
+    for line, cells in table.rows:
+        written_day = _first(cells, dated) if table.columns else _any_date(cells)
+        for reference in _references(document, f"line {line}", cells, columns):
+            yield reference, written_day
+
+
+def _references(
+    document: Document, location: str, cells: Sequence[str], columns: Columns
+) -> list[Reference]:
+    def cell(meaning: str) -> str:
+        return _first(cells, columns[meaning])
+
+    if (liked := parse_liked(cell("liked") or "yes")) is None:
+        document.skip(location, f"{cell('liked')[:40]!r} under `liked` is neither yes nor no.")
+        return []
+    if (votes := parse_votes(cell("votes"))) is None and cell("votes"):
+        document.skip(location, f"{cell('votes')[:40]!r} is no count, so this pick has no votes.")
+    ids = _ids(cells, columns["paper"], columns["quoted"])
+    if not ids and _MEANT_AS_ID.search(cell("paper")):
+        document.skip(location, f"{cell('paper')[:80]} is not a whole arXiv id.")
+        return []
+    title = cell("title") if ids or any(columns.values()) else max(cells, key=len)
+    entry = work(None, title, split_authors(cell("authors")), cell("abstract"), cell("year"))
+    # A title beside a link, with no authors, may be that of any saved web page.
+    may_search = (
+        bool(entry.authors) or not cell("paper").startswith("http") or "doi" in cell("paper")
     )
-    written_days = [
-        _first(cells, (added or dated)[:1]) if table.columns else _any_date(cells)
-        for _, cells in table.rows
+    if len(ids) > 1:
+        entry = Reference(None)
+    return [
+        replace(entry, paper_id=paper_id, liked=liked, votes=votes, may_search=may_search)
+        for paper_id in ids or [None]
     ]
-    days = parse_days(document, written_days)
-    for (line, cells), written_day in zip(table.rows, written_days, strict=True):
-        ids = _ids(cells, paper, abstract)
-        day, is_liked = days[written_day], _first(cells, liked).lower() not in _NO
-        votes = parse_votes(_first(cells, voted))
-        yield from (Reference(paper_id, day, liked=is_liked, votes=votes) for paper_id in ids)
-        if ids:
-            continue
-        if _MEANT_AS_ID.search(broken := _first(cells, paper)):
-            document.skip(f"line {line}", f"{broken[:80]} is not a whole arXiv id.")
-        else:
-            name = _first(cells, title) if table.columns else max(cells, key=len)
-            yield Reference(None, day, name, _first(cells, authors), liked=is_liked, votes=votes)
 
 
 def _first(cells: Sequence[str], columns: Sequence[int]) -> str:
@@ -63,12 +96,12 @@ def _any_date(cells: Sequence[str]) -> str:
     return next((cell for cell in spelled if parse_day(cell, day_first=True)), "")
 
 
-def _ids(cells: Sequence[str], paper: Sequence[int], abstract: Sequence[int]) -> list[str]:
+def _ids(cells: Sequence[str], paper: Sequence[int], quoted: Sequence[int]) -> list[str]:
     for cell in (cells[n] for n in paper if n < len(cells)):
         if ids := named_ids(cell) or named_ids(_with_its_zeros(cell)):
             return ids
-    others = [cell for n, cell in enumerate(cells) if n not in abstract]
-    if ids := [paper_id for cell in others for paper_id in mentioned_ids(cell)]:
+    others = [cell for n, cell in enumerate(cells) if n not in quoted]
+    if ids := [paper_id for cell in others for paper_id in uncited_ids(cell)]:
         return ids
     return [] if paper else list(filter(None, map(bare_id, others)))
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from brundage.domain import Reference
-from brundage.picks.reading_lists.citations import own_id
-from brundage.picks.reading_lists.dates import parse_days
+from brundage.picks.reading_lists.dates import with_days
 from brundage.picks.reading_lists.document import Document
 from brundage.picks.reading_lists.table import read_table
+from brundage.picks.reading_lists.works import split_authors
+from brundage.picks.reading_lists.zotero_items import fields_reference
 
 SIGNATURE = re.compile(
     r"^(?=.*[,;\t])(?=.*\bitem.?type\b)(?=.*\b(?:date.?added|publication.?(?:title|year))\b)(?![\[{])",
@@ -20,26 +21,11 @@ _COLUMNS = {"key", "itemtype", "title", "url", "doi", "extra", "dateadded", "pub
 
 
 def read(document: Document) -> Iterator[Reference]:
-    rows = list(read_table(document, _COLUMNS.__contains__).records())
-    days = parse_days(document, (row.get("dateadded", "") for row in rows))
-    for row in rows:
-        yield Reference(
-            _paper_id(row),
-            days[row.get("dateadded", "")],
-            row.get("title", ""),
-            row.get("author", ""),
-        )
+    rows = read_table(document, _COLUMNS.__contains__).records()
+    return with_days(document, map(_entry, rows))
 
 
-def _paper_id(row: dict[str, str]) -> str | None:
-    def cells(*columns: str) -> list[str]:
-        return [row.get(column, "") for column in columns]
-
-    # Notes are the reader's own annotations, and cite other papers.
-    return own_id(
-        addresses=cells("url", "doi", "linkattachments"),
-        venues=cells("publicationtitle", "publisher", "archive", "librarycatalog", "title"),
-        numbers=cells("number", "archivelocation", "volume", "pages"),
-        notes=cells("extra"),
-        files=cells("fileattachments", "title"),
-    )
+def _entry(row: dict[str, str]) -> tuple[Reference, str]:
+    # Each author is `Family, Given`, also where there is only one.
+    authors = split_authors(f"{row.get('author', '')};")
+    return fields_reference(row, authors), row.get("dateadded", "")
