@@ -6,6 +6,8 @@ from datetime import UTC, date, datetime, time, timedelta
 import pytest
 from PIL import Image
 
+from brundage.service.scheduled import perform
+from brundage.service.timetable import Job
 from brundage.trends.due import weekly_is_due
 from brundage.workflows.demo.history import invented_history
 from tests.support.fake_arxiv import FakeArxiv
@@ -163,3 +165,16 @@ def test_the_demos_history_has_rises(bot):
         "Sleep-Time Distillation",
         "Orchard-7B",
     }
+
+
+def test_a_week_that_could_not_be_posted_says_so(bot, mastodon):
+    bot.store(invented_history(date(2026, 3, 3)))
+    mastodon.revoked = True
+    failed = bot.run("weekly", "--json", expect=1)
+    assert "Channel net: paused: the credentials were refused" in failed.err
+    assert failed.objects
+    with bot.context() as context:
+        assert perform(context, Job.WEEKLY).name == "posts-left"
+    mastodon.revoked = False
+    bot.run("weekly")
+    assert len(mastodon.threads()) == 1

@@ -1,5 +1,6 @@
 """`weekly`."""
 
+import logging
 from dataclasses import fields
 from datetime import date
 from pathlib import Path
@@ -11,6 +12,7 @@ from brundage.cli.invocation import JsonFlag, day_option, invocation, print_json
 from brundage.domain import Buzzword, WeeklyEdition
 from brundage.errors import InputError
 
+log = logging.getLogger(__name__)
 app = typer.Typer()
 
 
@@ -35,7 +37,9 @@ def weekly(
     if chart and (chart.suffix.lower() != ".png" or not chart.parent.is_dir()):
         raise InputError(f"--chart {chart}: name a .png file in a folder that exists.")
     with invocation(ctx).open(as_json) as context:
-        editions = buzzwords_of(context, day, feed) if dry_run else run_weekly(context, day, feed)
+        editions, problems = (
+            (buzzwords_of(context, day, feed), []) if dry_run else run_weekly(context, day, feed)
+        )
         if dry_run and not as_json:
             for edition in editions:
                 preview_weekly(context, edition)
@@ -44,6 +48,10 @@ def weekly(
     for edition in editions if as_json else ():
         for buzzword in edition.buzzwords:
             print_json(_as_object(buzzword, edition))
+    for problem in problems:
+        log.error("%s", problem)
+    if problems:
+        raise typer.Exit(1)
 
 
 def _as_object(buzzword: Buzzword, edition: WeeklyEdition) -> dict[str, object]:

@@ -8,9 +8,12 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
-from brundage.config.base import CommaSeparated, HttpUrl, Section, Text
+from brundage.config.base import CommaSeparated, HttpUrl, Section, Text, http_url
 from brundage.config.templates import Templates
 from brundage.text import lengths
+
+_PUBLIC_SCHEME = re.compile(r"(?i)mastodons?|toots?|bsky|bluesky|x|twitter|tweet|reddit")
+_URL_PASSWORD = re.compile(r":[^:/@]+(?=@)")
 
 
 def _token(secret: SecretStr) -> SecretStr:
@@ -192,7 +195,79 @@ class EmailSettings(_Channel):
         return [parseaddr(recipient)[1].lower() for recipient in self.recipients]
 
 
+class WebhookSettings(_Channel):
+    is_public: ClassVar[bool] = False
+
+    url: SecretStr
+    timeout: Timeout = 30
+
+    @field_validator("url")
+    @classmethod
+    def _web_url(cls, url: SecretStr) -> SecretStr:
+        return SecretStr(http_url(_token(url).get_secret_value()))
+
+    def addresses(self) -> list[str]:
+        url = self.url.get_secret_value().replace("//discordapp.com/", "//discord.com/")
+        return [url.rstrip("/")]
+
+
+class SlackSettings(WebhookSettings):
+    """A Slack channel: one message for each edition."""
+
+    kind: Literal["slack"] = Field("slack", description="The kind of channel.")
+    url: SecretStr = Field(
+        description="The incoming webhook, which is a secret.",
+        examples=["https://hooks.slack.com/services/..."],
+    )
+
+
+class DiscordSettings(WebhookSettings):
+    """A Discord channel: one message for each edition."""
+
+    kind: Literal["discord"] = Field("discord", description="The kind of channel.")
+    url: SecretStr = Field(
+        description="The webhook, which is a secret.",
+        examples=["https://discord.com/api/webhooks/..."],
+    )
+
+
+class AppriseSettings(_Channel):
+    """A chat on Telegram, Matrix, Teams, Feishu, ntfy or another service that Apprise knows."""
+
+    is_public: ClassVar[bool] = False
+
+    kind: Literal["apprise"] = Field("apprise", description="The kind of channel.")
+    url: SecretStr = Field(
+        description="One Apprise URL, which is a secret.", examples=["tgram://BOT_TOKEN/CHAT_ID"]
+    )
+    timeout: Timeout = 30
+
+    @field_validator("url")
+    @classmethod
+    def _private_service(cls, url: SecretStr) -> SecretStr:
+        value = url.get_secret_value().strip()
+        scheme, found, _ = value.partition("://")
+        if not found:
+            raise ValueError("must be an Apprise URL, such as tgram://BOT_TOKEN/CHAT_ID")
+        if _PUBLIC_SCHEME.fullmatch(scheme):
+            raise ValueError(
+                "names a public network, and a chat message may hold private links; "
+                "use the kind mastodon, bluesky or x"
+            )
+        return SecretStr(value)
+
+    def addresses(self) -> list[str]:
+        return [_URL_PASSWORD.sub("", self.url.get_secret_value(), count=1)]
+
+
 ChannelSettings = Annotated[
-    ConsoleSettings | MastodonSettings | XSettings | BlueskySettings | EmailSettings,
+    ConsoleSettings
+    | MastodonSettings
+    | XSettings
+    | BlueskySettings
+    | EmailSettings
+    | SlackSettings
+    | DiscordSettings
+    | AppriseSettings,
     Field(discriminator="kind"),
 ]

@@ -25,6 +25,7 @@ from brundage.posting.channels.base import (
     Rejected,
     TryLater,
 )
+from brundage.posting.chat_layout import excerpt
 from brundage.posting.compose import compose
 from brundage.posting.format import Format
 from brundage.posting.messages import Message
@@ -104,6 +105,9 @@ class Courier:
         """Afresh, for the server's own limit and for wording that was mended meanwhile."""
         edition, settings = stored.edition, self.context.settings
         messages = compose(edition, settings, self.name, self.form)
+        if len(messages) == 1 and posts[0].shows:
+            whole, total = messages[0], len(posts)
+            return [excerpt(whole, post.shows or (), post.position + 1, total) for post in posts]
         if len(messages) != len(posts):
             raise Paused("its kind changed while posts were waiting; drop them from the outbox")
         kept = [post.position for post in posts if post.shows != []]

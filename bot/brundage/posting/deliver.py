@@ -40,6 +40,7 @@ log = logging.getLogger(__name__)
 _GRACE_SECONDS = 6
 _POLL_SECONDS = 0.2
 _HEAD_START_SECONDS = 3
+_PATIENCE_SECONDS = 30
 
 
 def channel_lock(key: str) -> str:
@@ -47,7 +48,7 @@ def channel_lock(key: str) -> str:
 
 
 def deliver(context: Context) -> DeliveryReport:
-    """Never waits out a failure or a rate limit: what is left stays for the next pass."""
+    """Waits out no failure and no long rate limit: what is left stays for the next pass."""
     passes = [_Pass(context, *each) for each in _accounts_with_work(context)]
     last = [each for each in passes if each.must_go_last()]
     first = [each for each in passes if each not in last]
@@ -106,6 +107,7 @@ class _Pass(threading.Thread):
         self.context, self.account = context, account
         self.channel_name, self.key = account.name, account.key
         self.report = DeliveryReport()
+        self.patience: float = _PATIENCE_SECONDS
         self.crash: BaseException | None = None
         # Opened before any pass starts: two threads that import one library can deadlock.
         self.channel = open_channel(context, account.name) if configured else None
@@ -178,12 +180,25 @@ class _Pass(threading.Thread):
                 courier.send_thread(min(waiting))
             except PostChanged:
                 continue  # The operator stepped in: read the thread again.
+            except RateLimited as error:
+                if not self._waited_out(error, courier.channel):
+                    return error
+                continue
             except ThreadWaits as error:
                 trouble = error
             except ChannelError as error:
                 return error
             done.add(min(waiting))
         return trouble
+
+    def _waited_out(self, limit: RateLimited, channel: Channel) -> bool:
+        """A run from cron has no next pass soon, so a chat's brief limits are sat out."""
+        seconds = max((limit.until - self.context.clock.now()).total_seconds(), 1)
+        self.patience -= seconds
+        if not channel.has_brief_rate_limits or self.patience < 0:
+            return False
+        self.context.clock.sleep(seconds)
+        return True
 
     def _open_posts(self) -> list[Post]:
         with self.context.db.read() as tx:

@@ -1,7 +1,5 @@
 """A mail's subject, text and HTML."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -9,9 +7,8 @@ from typing import TYPE_CHECKING
 
 from brundage.config.templates import Templates
 from brundage.domain import Image, Verdict
-from brundage.posting.messages import Message, clipped
+from brundage.posting.messages import LINK_LABELS, Message, clipped
 from brundage.posting.private_links import PrivateLinks
-from brundage.text.lengths import LINK
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -19,7 +16,6 @@ if TYPE_CHECKING:
 CHART_ID = "chart@brundage"
 
 _LONGEST_TITLE_IN_SUBJECT = 100
-_LINK_LABELS = {"link": "Abstract", "pdf": "PDF", "code": "Code", "project": "Project"}
 
 
 @dataclass(frozen=True)
@@ -61,8 +57,8 @@ class Digest:
             chart=self.image,
             chart_id=CHART_ID,
             is_usual=self._is_usual,
-            lines=_lines,
-            link_labels=_LINK_LABELS,
+            lines=Message.lines,
+            link_labels=LINK_LABELS,
             thumbs=self._thumbs,
             private_links=self.private_links,
         )
@@ -81,13 +77,6 @@ class Digest:
 
     def _thumbs(self, part: Message) -> list[tuple[str, str]]:
         return self.private_links.thumbs(part.paper) if self.private_links and part.paper else []
-
-
-def _lines(part: Message) -> Iterator[list[tuple[str, bool]]]:
-    """Each line in pieces, and for each piece whether it is one of our links."""
-    for line in part.text.split("\n"):
-        pieces = re.split(f"({LINK.pattern})", line, flags=LINK.flags)
-        yield [(piece, piece in part.live and "://" in piece) for piece in pieces]
 
 
 @cache

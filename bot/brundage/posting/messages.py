@@ -1,6 +1,7 @@
 """One message of a thread, and the wording that daily and weekly threads share."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -10,6 +11,7 @@ from brundage.posting.shorten import Draft, Fields, fit, shorten
 from brundage.text.lengths import LINK
 
 LINK_OR_TAG = re.compile(rf"(?a:{LINK.pattern})|(?<!\S)#[^\W\d]\w*")
+LINK_LABELS = {"link": "Abstract", "pdf": "PDF", "code": "Code", "project": "Project"}
 
 _LONGEST_NAME = 60
 
@@ -44,6 +46,12 @@ class Message:
     @property
     def paper(self) -> Paper | None:
         return self.entry.paper if self.entry else None
+
+    def lines(self) -> Iterator[list[tuple[str, bool]]]:
+        """Each line in pieces, and for each piece whether it is one of our links."""
+        for line in self.text.split("\n"):
+            pieces = re.split(f"({LINK.pattern})", line, flags=LINK.flags)
+            yield [(piece, piece in self.live and "://" in piece) for piece in pieces]
 
 
 def opening_message(draft: Draft, form: Format, when: str) -> Message:

@@ -1,7 +1,6 @@
 """What was posted belongs to the account, however the feeds and channels are renamed."""
 
 from collections.abc import Iterable
-from datetime import date
 
 from brundage.config.feeds import CONSOLE
 from brundage.config.settings import Settings
@@ -43,19 +42,19 @@ def register_accounts(
     return configured
 
 
-def former_names(tx: Transaction, settings: Settings, feed: str) -> dict[str, date]:
-    """The feeds that have left the config and posted where this one does, with their last days."""
+def former_names(tx: Transaction, settings: Settings, feed: str) -> list[str]:
+    """The feeds that have left the config, and posted where this one does."""
     ours = settings.feeds[feed]
     addresses = _addresses_of(feed, settings, configured_accounts(tx, settings))
     accounts = all_accounts(tx, settings)
-    last_days: dict[str, date] = {}
+    names = set()
     for served in served_by_other_feeds(tx, list(settings.feeds)):
         if not (account := accounts.get(served.account_key)):
             continue
         same_taste = served.model == ("topic" if ours.topic else ours.model)
         if account.addresses & addresses and (same_taste or account.kind != CONSOLE):
-            last_days[served.feed] = max(served.last_day, last_days.get(served.feed, date.min))
-    return last_days
+            names.add(served.feed)
+    return sorted(names)
 
 
 def present_name(tx: Transaction, settings: Settings, feed: str, edition_id: int) -> str:
@@ -132,5 +131,7 @@ def _addresses_of(feed: str, settings: Settings, configured: dict[str, Account])
 def _is_same_kind_of_news(one: Edition, other: Edition) -> bool:
     if isinstance(one, DailyEdition):
         return isinstance(other, DailyEdition) and one.model == other.model
-    terms = [buzzword.term for buzzword in one.buzzwords]
-    return not isinstance(other, DailyEdition) and terms == [each.term for each in other.buzzwords]
+    return not isinstance(other, DailyEdition) and (
+        (set(one.categories), set(one.never_categories))
+        == (set(other.categories), set(other.never_categories))
+    )

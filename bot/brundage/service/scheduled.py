@@ -95,8 +95,8 @@ def _daily(context: Context) -> Outcome:
 def _weekly(context: Context) -> Outcome:
     from brundage.workflows.weekly import run_weekly
 
-    run_weekly(context)
-    return DONE
+    _, problems = run_weekly(context)
+    return _delivered(problems)
 
 
 def _deliver(context: Context) -> Outcome:

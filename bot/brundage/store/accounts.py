@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date
 
-from sqlalchemy import func, select, update
+from sqlalchemy import select, update
 
 from brundage.store.database import Transaction, put
 from brundage.store.tables.editions import editions
@@ -27,12 +26,11 @@ class Account:
 
 @dataclass(frozen=True)
 class Served:
-    """A feed has had daily posts for an account, the last of them for `last_day`."""
+    """A feed has had daily posts for an account."""
 
     feed: str
     model: str
     account_key: str
-    last_day: date
 
 
 def stored_accounts(tx: Transaction) -> dict[str, Account]:
@@ -50,13 +48,12 @@ def save_account(tx: Transaction, account: Account) -> None:
 
 
 def served_by_other_feeds(tx: Transaction, feeds: Collection[str]) -> list[Served]:
-    groups = (editions.c.feed, editions.c.model, posts.c.channel)
     query = (
-        select(*groups, func.max(editions.c.day))
+        select(editions.c.feed, editions.c.model, posts.c.channel)
         .join_from(editions, posts)
         .where(editions.c.kind == "daily", editions.c.feed.not_in(feeds))
     )
-    return [Served(*row) for row in tx.execute(query.group_by(*groups))]
+    return [Served(*row) for row in tx.execute(query.distinct())]
 
 
 def move_posts(tx: Transaction, edition_id: int, old: Account, new: Account) -> None:

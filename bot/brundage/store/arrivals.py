@@ -1,6 +1,6 @@
 """Papers that polls found new, and which of them a feed has yet to consider."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
@@ -82,6 +82,24 @@ def follows_from(tx: Transaction, feed: str) -> date | None:
     return date.fromisoformat(remembered) if remembered else None
 
 
+def inherit_editions(tx: Transaction, feed: str, former_names: list[str]) -> None:
+    """The days that these feeds have covered do not fall due for this one."""
+    remember(tx, f"feed.{feed}.former_names", former_names)
+
+
+def inherited_feeds(tx: Transaction, feed: str) -> list[str]:
+    return recall(tx, f"feed.{feed}.former_names") or []
+
+
+def arrival_days(tx: Transaction, paper_ids: Sequence[str]) -> dict[str, date]:
+    query = select(arrivals.c.paper_id, arrivals.c.day)
+    return {
+        row.paper_id: row.day
+        for ids in in_chunks(paper_ids)
+        for row in tx.execute(query.where(arrivals.c.paper_id.in_(ids)))
+    }
+
+
 def due_for(tx: Transaction, feed: str, *, even_if_growing: bool = False) -> Due | None:
     """The polled days that no edition covers. A feed that is new starts at the latest one.
 
@@ -91,7 +109,9 @@ def due_for(tx: Transaction, feed: str, *, even_if_growing: bool = False) -> Due
         return None
     made = tx.execute(
         select(editions.c.first_day, editions.c.day, editions.c.created_at).where(
-            editions.c.feed == feed, editions.c.kind == "daily", editions.c.day >= since
+            editions.c.feed.in_([feed, *inherited_feeds(tx, feed)]),
+            editions.c.kind == "daily",
+            editions.c.day >= since,
         )
     ).all()
     polls = select(arrivals.c.day, arrivals.c.found_at).where(arrivals.c.day >= since).distinct()

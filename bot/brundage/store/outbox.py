@@ -40,7 +40,7 @@ class Post:
     have reached the network, and `follows_id` is then the account's newest post before that.
 
     `channel` is the key of its account. `reached` holds the account's addresses that have it
-    already. `shows` is empty if its thread is worded without it; in a chat, it holds the indexes
+    already. `shows` is empty if its thread is worded without it; in a chat, it holds the labels
     of the papers or buzzwords in this message.
     """
 
@@ -58,7 +58,7 @@ class Post:
     follows_id: str | None
     remote_id: str | None
     sent_at: datetime | None
-    shows: list[int] | None
+    shows: list[str] | None
     reached: list[str] | None
     expired_at: datetime | None
 
@@ -70,7 +70,7 @@ class PostChanged(Exception):
 @dataclass(frozen=True)
 class NewPost:
     text: str
-    shows: list[int] | None = None
+    shows: list[str] | None = None
     reached: list[str] | None = None
 
 

@@ -17,17 +17,15 @@ from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
 from brundage.store.arrivals import (
     Due,
-    due_for,
     follow_from,
-    follows_from,
     growing_day,
-    latest_listing,
 )
 from brundage.store.editions import find_editions
 from brundage.store.papers import ids_of_day
 from brundage.store.reading import save_ranking
 from brundage.text.cleaning import counted
 from brundage.trends.term_counts import refresh_term_counts
+from brundage.workflows.due_days import due_editions, start_new_feeds
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +80,7 @@ def run_daily(
 
         with report.surviving(ArxivError):
             poll(context, _PATIENCE_OF_A_DRY_RUN if dry_run else patience)
-    _start_new_feeds(context)
+    start_new_feeds(context)
     with context.db.read() as tx:
         growing = growing_day(tx)
     if growing and not dry_run:
@@ -111,26 +109,14 @@ def run_daily(
     return report
 
 
-def _start_new_feeds(context: Context) -> None:
-    """Even a dry run marks where a feed starts, so that the real run still finds that day due."""
-    with context.db.read() as tx:
-        latest = latest_listing(tx)
-        new_feeds = [name for name in context.settings.feeds if not follows_from(tx, name)]
-    if latest and new_feeds:
-        with context.db.write() as tx:
-            for name in new_feeds:
-                follow_from(tx, name, latest)
-
-
 def _due_work(context: Context, judges: Sequence[Judge], dry_run: bool) -> dict[Due, list[Judge]]:
     work = defaultdict(list)
-    with context.db.read() as tx:
-        for judge in judges:
-            if due := due_for(tx, judge.name, even_if_growing=dry_run):
-                work[due].append(judge)
-            else:
-                log.info("%s: no new papers to choose from.", judge.name)
-    return work
+    for judge in judges:
+        if not (editions := due_editions(context, judge.name, dry_run)):
+            log.info("%s: no new papers to choose from.", judge.name)
+        for due in editions:
+            work[due].append(judge)
+    return dict(sorted(work.items(), key=lambda item: item[0].day))
 
 
 def _work_of_day(

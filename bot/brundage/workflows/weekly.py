@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from statistics import median
@@ -11,7 +11,8 @@ from brundage.config.feeds import FeedSettings
 from brundage.context import Context
 from brundage.domain import Buzzword, Image, TermState, WeeklyEdition
 from brundage.editions.examples import ExampleScorer
-from brundage.store.editions import add_edition, find_editions
+from brundage.posting.report import DeliveryProblem
+from brundage.store.editions import find_editions
 from brundage.store.papers import papers_per_day
 from brundage.text.cleaning import counted
 from brundage.text.weeks import monday_of, sunday_of, weeks_before
@@ -28,10 +29,11 @@ _NO_FEED = "The week of %s was not posted: set weekly = true for the feeds that 
 
 def run_weekly(
     context: Context, day: date | None = None, only: str | None = None
-) -> list[WeeklyEdition]:
+) -> tuple[list[WeeklyEdition], list[DeliveryProblem]]:
     """Post the buzzwords of the week that holds `day`, or of each complete week that is due.
 
     Returns the last week's editions: one for each set of categories that has enough history.
+    With them comes whatever kept posts from going out.
     """
     from brundage.posting.deliver import deliver
 
@@ -40,10 +42,10 @@ def run_weekly(
             editions = _publish_week(context, _week_of(context, day), only)
         else:
             editions = _publish_due_weeks(context)
-    deliver(context)
+    problems = deliver(context).problems
     if not day:
         refresh_growth(context, if_old=True)
-    return editions
+    return editions, problems
 
 
 def buzzwords_of(context: Context, day: date | None, only: str | None) -> list[WeeklyEdition]:
@@ -54,9 +56,9 @@ def buzzwords_of(context: Context, day: date | None, only: str | None) -> list[W
 
 
 def preview_weekly(context: Context, edition: WeeklyEdition) -> None:
-    from brundage.posting.publish import preview
+    from brundage.posting.publish import channels_for, preview
 
-    if edition.buzzwords or _channels_for(context, edition, ()):
+    if edition.buzzwords or channels_for(context, edition):
         preview(context, edition, chart_of(edition))
     else:
         log.info("The week of %s has no buzzwords, so nothing would be posted.", edition.day)
@@ -104,34 +106,14 @@ def _publish(context: Context, edition: WeeklyEdition, feeds: Sequence[str]) -> 
     from brundage.posting.publish import publish
 
     made = _editions(context, edition.day, edition.day)
-    served = {other.feed for other in made if _categories(other) == _categories(edition)}
     waiting = [name for name in feeds if name not in {other.feed for other in made}]
     if not waiting:
         log.info("The week of %s is posted already.", edition.day)
         return
     image = chart_of(edition)
     for name in waiting:
-        own = replace(edition, feed=name)
-        channels = _channels_for(context, own, served)
-        if channels or edition.buzzwords:
-            publish(context, own, image, channels)
-        else:
-            with context.db.write() as tx:
-                add_edition(tx, own, context.clock.now())
-        served.add(name)
+        publish(context, replace(edition, feed=name), image)
     log.info("The week of %s has %s.", edition.day, counted(len(edition.buzzwords), "buzzword"))
-
-
-def _channels_for(context: Context, edition: WeeklyEdition, served: Iterable[str]) -> list[str]:
-    """A channel gets the same buzzwords once, and a quiet week only if it has words for one."""
-    feeds, channels = context.settings.feeds, context.settings.all_channels
-    taken = {channel for name in served if name in feeds for channel in feeds[name].channels}
-    return [
-        name
-        for name in feeds[edition.feed].channels
-        if name not in taken
-        and (edition.buzzwords or not channels[name].templates.is_usual("weekly_quiet"))
-    ]
 
 
 def _edition(

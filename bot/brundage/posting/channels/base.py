@@ -137,6 +137,8 @@ class Channel(ABC):
     keeps_history = True
     # Whether `find` answers by the key alone. Otherwise the history is searched.
     finds_by_key = False
+    # Whether a rate limit usually ends within seconds, and so is worth waiting for in the pass.
+    has_brief_rate_limits = False
 
     @abstractmethod
     def check(self) -> str:
@@ -153,6 +155,10 @@ class Channel(ABC):
     @abstractmethod
     def send(self, post: Outgoing) -> str:
         """Make one attempt, and return the new post's id."""
+
+    def divide(self, whole: Message, links: PrivateLinks | None) -> list[list[str]]:
+        """For a chat: the labels of the edition's parts in each of its messages."""
+        return []
 
     def history(self, since: datetime, after_id: str | None) -> Iterator[Seen]:
         """The account's posts, newest first, back to a time or to a post, whichever comes first."""

@@ -1,6 +1,7 @@
-"""The `requests` session that tweepy and Mastodon.py are given."""
+"""The `requests` session of tweepy, Mastodon.py and webhooks, and what its failures mean."""
 
 import ssl
+from contextlib import suppress
 from typing import Any
 
 import requests
@@ -39,15 +40,29 @@ class Session(BoundedSession):
         if isinstance(self._last, requests.Response):
             words = "an answer that makes no sense" if self._last.ok else _words(self._last)
             return Failure(words, self._last.status_code, self._last.headers)
-        causes: list[BaseException] = [self._last or error]
-        while cause := causes[-1].__cause__ or causes[-1].__context__:
-            causes.append(cause)
-        if isinstance(self._last, requests.ReadTimeout):
-            return Failure("timed out")
-        # urllib3 counts a refused connection and an unknown host as kinds of ConnectTimeoutError.
-        unsent = (ConnectTimeoutError, ssl.SSLCertVerificationError)
-        connected = not any(isinstance(cause, unsent) for cause in causes)
-        return Failure(str(causes[-1]), connected=connected)
+        return failure_of(self._last or error)
+
+
+def failure_of(error: BaseException) -> Failure:
+    """Of a request that got no answer."""
+    if isinstance(error, requests.ReadTimeout):
+        return Failure("timed out")
+    causes = [error]
+    while cause := causes[-1].__cause__ or causes[-1].__context__:
+        causes.append(cause)
+    # urllib3 counts a refused connection and an unknown host as kinds of ConnectTimeoutError.
+    unsent = (ConnectTimeoutError, ssl.SSLCertVerificationError)
+    connected = not any(isinstance(cause, unsent) for cause in causes)
+    return Failure(str(causes[-1]), connected=connected)
+
+
+def seconds_to_wait(reply: requests.Response) -> str:
+    """A chat's Retry-After. Discord has it in the body too, and Telegram only there."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError, requests.RequestException):
+        if "Retry-After" not in reply.headers:
+            body = reply.json()
+            return str(body.get("parameters", body)["retry_after"])
+    return reply.headers.get("Retry-After", "")
 
 
 def _words(response: requests.Response) -> str:
