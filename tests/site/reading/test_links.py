@@ -14,7 +14,7 @@ from tests.support.editions import daily_edition, weekly_edition
 from tests.support.papers import make_paper
 from tests.support.reader import chosen_ids, mailbox_of, private_pages, reading_path
 
-PAPERS = [make_paper(f"2603.0000{n}", title=f"Zebra {n}", abstract=f"w{n} x{n}.") for n in range(4)]
+PAPERS = [make_paper(f"2603.0001{n}", title=f"Zebra {n}", abstract=f"w{n} x{n}.") for n in range(4)]
 DAY, URL = PAPERS[0].day, "https://papers.example.org/bot"
 FEDI = {"kind": "mastodon", "url": "https://example.social", "access_token": "token"}
 MAIL = {"kind": "email", "url": "smtp://localhost", "sender": "a@b.c", "recipients": ["a@b.c"]}
