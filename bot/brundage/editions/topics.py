@@ -12,7 +12,7 @@ from brundage.scoring.topic import TopicScorer
 from brundage.scoring.topic_seeds import make_topic, steered_from
 from brundage.scoring.topic_space import shipped_space
 from brundage.store.database import Database
-from brundage.store.papers import get_papers, save_papers
+from brundage.store.papers import get_papers, pruned_through, save_papers
 from brundage.store.picks import picks_of
 from brundage.text.mentions import issued_by
 
@@ -61,7 +61,8 @@ def _labels(context: Context, feed_name: str) -> tuple[dict[str, Paper], dict[st
 
 def _stored(context: Context, paper_ids: Iterable[str]) -> dict[str, Paper]:
     with context.db.read() as tx:
-        return get_papers(tx, paper_ids)
+        found, pruned = get_papers(tx, paper_ids), pruned_through(tx)
+    return {key: paper for key, paper in found.items() if paper.abstract or paper.day > pruned}
 
 
 def _fetch_all_examples(context: Context) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, delete, exists, func, select, update
 
 from brundage.domain import Pick
 from brundage.store.database import Transaction, in_chunks, lock_until_commit, upsert
+from brundage.store.papers import pruned_through
 from brundage.store.tables.papers import papers
 from brundage.store.tables.picks import library_references, picks, unknown_ids
 
@@ -149,12 +150,13 @@ def remove_picks(tx: Transaction, curator: str, paper_ids: Sequence[str] | None 
 
 
 def ids_to_look_up(tx: Transaction, curator: str, today: date) -> list[str]:
-    """Picks with no stored paper, newest first, unless arXiv said today that it has none."""
+    """Picks with no whole paper stored, newest first, unless arXiv said today that it has none."""
     denied = exists().where(
         unknown_ids.c.paper_id == picks.c.paper_id, unknown_ids.c.asked_on == today
     )
     query = select(picks.c.paper_id).select_from(_WITH_PAPERS)
-    query = query.where(picks.c.curator == curator, papers.c.id.is_(None), ~denied)
+    was_pruned = (papers.c.abstract == "") & (papers.c.day <= pruned_through(tx))
+    query = query.where(picks.c.curator == curator, papers.c.id.is_(None) | was_pruned, ~denied)
     return list(tx.scalars(query.order_by(picks.c.paper_id.desc())))
 
 

@@ -11,7 +11,7 @@ from brundage.context import Context
 from brundage.domain import DailyEdition
 from brundage.editions.editor import Editor
 from brundage.editions.judge import Judge, Judges, judge_papers
-from brundage.errors import ArxivError, BrundageError, InputError
+from brundage.errors import ArxivError, BrundageError, InputError, StoreError
 from brundage.models.thumbs import learn_from_thumbs
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
@@ -21,11 +21,12 @@ from brundage.store.arrivals import (
     growing_day,
 )
 from brundage.store.editions import find_editions
-from brundage.store.papers import ids_of_day
+from brundage.store.papers import papers_of_day
 from brundage.store.reading import save_ranking
 from brundage.text.cleaning import counted
 from brundage.trends.term_counts import refresh_term_counts
 from brundage.workflows.due_days import due_editions, start_new_feeds
+from brundage.workflows.prune import prune
 
 log = logging.getLogger(__name__)
 
@@ -106,6 +107,9 @@ def run_daily(
         report.failures += deliver(context).problems
     if polling:
         refresh_term_counts(context)
+    if not dry_run:
+        with report.surviving(StoreError):
+            prune(context)
     return report
 
 
@@ -124,7 +128,7 @@ def _work_of_day(
 ) -> dict[Due, list[Judge]]:
     sharing = []
     with context.db.read() as tx:
-        if not (ids := ids_of_day(tx, day)):
+        if not (ids := tuple(paper.id for paper in papers_of_day(tx, day))):
             log.info("No papers are stored under %s. `import` and `backfill` store some.", day)
             return {}
         for judge in judges:
