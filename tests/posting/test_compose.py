@@ -5,30 +5,18 @@ from datetime import date
 from itertools import islice
 
 import pytest
-import regex
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from brundage.clock import Clock
 from brundage.config.settings import Settings
-from brundage.context import Context
-from brundage.posting.accounts import open_channel
-from brundage.posting.compose import compose
 from brundage.text.lengths import x_length
+from tests.support.composing import CHANNELS, X, assert_fits, texts
 from tests.support.editions import DAY, daily_edition, weekly_edition
-from tests.support.fake_x import FakeX, extract_urls, parse_tweet
+from tests.support.fake_x import extract_urls, parse_tweet
 from tests.support.needs import shared_records
 from tests.support.papers import make_paper, paper_from_record
 from tests.support.posting import connect
 
-X = {"kind": "x", **dict(FakeX.SECRETS)}
-CHANNELS = {
-    "x": X,
-    "x-links": X | {"links": True},
-    "mastodon": {"kind": "mastodon", "url": "http://127.0.0.1", "access_token": "token"},
-    "bluesky": {"kind": "bluesky", "handle": "bot.test", "password": "password"},
-}
-SETTINGS = Settings.model_validate({"channels": CHANNELS})
 CODE = "https://github.com/example/code"
 LIVE = re.compile(r"[@＠#＃]\w|\$[a-zA-Z]|\w://(?!arxiv\.org/abs/|github\.com/)")
 
@@ -39,33 +27,6 @@ TRAPS = [
     *["👨‍👩‍👧‍👦", "🇺🇳", "🇦", "👍🏽", "1️⃣", "❤️", "🧑‍🚀", "{title}", "%s", "\ufb2c", "\u0958"],
 ]
 hostile = st.lists(st.sampled_from(TRAPS) | st.text(max_size=4), max_size=25).map("".join)
-
-
-def format_of(settings, channel):
-    return open_channel(Context(settings, None, Clock(), None), channel).format()
-
-
-def texts(edition, channel="console", settings=SETTINGS):
-    form = format_of(settings, channel)
-    return [message.text for message in compose(edition, settings, channel, form)]
-
-
-def assert_fits(text, channel):
-    if channel.startswith("x"):
-        assert parse_tweet(text).valid
-        own = (
-            "https://arxiv.org/abs/",
-            "https://github.com/",
-            "https://gitlab",
-            "https://codeberg",
-        )
-        allowed = (*own, "https://bitbucket") if channel == "x-links" else ()
-        assert all(link.lower().startswith(allowed) for link in extract_urls(text))
-    elif channel == "mastodon":
-        assert len(regex.findall(r"\X", re.sub(r"https://\S+", "x" * 23, text))) <= 500
-    else:
-        assert len(regex.findall(r"\X", text)) <= 300
-        assert len(text.encode()) <= 3000
 
 
 def test_thread_opens_with_the_day_and_lists_the_papers():

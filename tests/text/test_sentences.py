@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brundage.text.clauses import clause_cuts, phrase_cuts, without_announcement
+from brundage.text.clauses import clause_cuts, without_announcement
 from brundage.text.code_links import project_link
 from brundage.text.sentences import split_sentences, stands_alone, without_lead_in
 from tests.support.papers import make_paper
@@ -65,9 +65,9 @@ def test_an_announcement_goes_with_the_name_only_if_the_title_has_it():
 def test_a_cut_never_drops_a_condition_or_the_main_clause():
     claim = "We show that small models beat large ones on every tide forecasting task"
     assert clause_cuts(f"{claim}, which saves power.") == [f"{claim}…"]
-    assert phrase_cuts(f"{claim}, which saves power, but only at night.") == []
+    assert clause_cuts(f"{claim}, which saves power, but only at night.") == []
     aside = "Although large models are thought to forecast the tides of harbours well"
-    assert phrase_cuts(f"{aside}, using buoys we find otherwise.") == []
+    assert clause_cuts(f"{aside}, using buoys we find otherwise.") == []
 
 
 @given(
@@ -99,7 +99,7 @@ def test_a_cut_never_drops_a_condition_or_the_main_clause():
 def test_any_text_is_split_without_loss_and_cut_to_its_own_start(words):
     text = " ".join(filter(None, words * 4))
     assert "".join(split_sentences(text[:500])).replace(" ", "") == text[:500].replace(" ", "")
-    assert all(text.startswith(cut[:-1]) for cut in phrase_cuts(text))
+    assert all(text.startswith(cut[:-1]) for cut in clause_cuts(text))
 
 
 @pytest.mark.parametrize(

@@ -12,22 +12,55 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from brundage.text.sentences import split_sentences, stands_alone, without_lead_in
+from brundage.text.clauses import clause_cuts
+from brundage.text.sentences import capitalised, split_sentences, stands_alone, without_lead_in
 from brundage.text.tex import readable
 
 WEIGHTS_FILE = Path(__file__).with_name("sentence_weights.json")
 
 # Twice what arXiv allows. An imported file may hold more.
 _LONGEST_ABSTRACT = 4000
-_FEWEST_WORDS_BEYOND_TITLE = 2
+_SAID_OF_ANY_PAPER = (
+    "propose introduce present paper work novel new first framework method approach designed "
+    "through using based called"
+)
+# People's summaries share words with an abstract's background, which tells nothing of the paper.
+_BACKGROUND_HANDICAP = 0.05
 _STEM_LETTERS = 5
 _LENGTH_STEPS = (12, 20, 30, 45)
 _STOP_WORDS = frozenset(
-    "a an and are as at be by can for from in is it of on or our that the this to via we which "
-    "with".split()  # noqa: SIM905
+    [
+        "a",
+        "an",
+        "and",
+        "are",
+        "as",
+        "at",
+        "be",
+        "by",
+        "can",
+        "for",
+        "from",
+        "in",
+        "is",
+        "it",
+        "of",
+        "on",
+        "or",
+        "our",
+        "that",
+        "the",
+        "this",
+        "to",
+        "via",
+        "we",
+        "which",
+        "with",
+    ]
 )
 _SPEAKS_OF_ITSELF = re.compile(r"\b(?:we|our|this (?:paper|work|study))\b", re.IGNORECASE)
 _PROPOSES = re.compile(r"\b(?:propos|introduc|present|develop)(?:e|es|s)?\b", re.IGNORECASE)
+_AFTER_A_COLON = re.compile(r"\b(?:finding|result|insight|observation|answer): (\w.{60,})")
 _FINDS = re.compile(r"\b(?:show|find|demonstrate|prove|reveal)s?\b", re.IGNORECASE)
 
 
@@ -45,7 +78,8 @@ def best_sentence(title: str, abstract: str, weights: Mapping[str, float] | None
     known = shipped_weights() if weights is None else weights
 
     def score(candidate: Candidate) -> float:
-        return sum(known.get(name, 0) * value for name, value in candidate.features.items())
+        learned = sum(known.get(name, 0) * value for name, value in candidate.features.items())
+        return learned - _BACKGROUND_HANDICAP * candidate.features["is before the turn"]
 
     usable = [candidate for candidate in candidates(title, abstract) if candidate.usable]
     return max(usable, key=score).text if usable else ""
@@ -59,7 +93,7 @@ def shipped_weights() -> dict[str, float]:
 
 def candidates(title: str, abstract: str) -> list[Candidate]:
     originals = split_sentences(readable(abstract[:_LONGEST_ABSTRACT]))
-    texts = [without_lead_in(sentence) for sentence in originals]
+    texts = [_self_contained(sentence) for sentence in originals]
     stems = [_stems(text) for text in texts]
     title_stems = _stems(readable(title))
     sentence_counts = Counter(stem for own in stems for stem in own)
@@ -70,7 +104,7 @@ def candidates(title: str, abstract: str) -> list[Candidate]:
         size, repeats = max(len(own), 1), [sentence_counts[stem] - 1 for stem in own]
         features = roles[index] | _wording(text)
         features |= {
-            "had a lead-in": len(text) < len(originals[index]),
+            "was trimmed": len(text) < len(originals[index]),
             "share of the title": len(own & title_stems) / max(len(title_stems), 1),
             "share in the title": len(own & title_stems) / size,
             "words in the title": len(own & title_stems),
@@ -79,14 +113,32 @@ def candidates(title: str, abstract: str) -> list[Candidate]:
             "share not seen before": len(own - seen) / size,
             "share seen later": len(own & set().union(*stems[index + 1 :])) / size,
         }
-        adds_to_title = len(own - title_stems) >= _FEWEST_WORDS_BEYOND_TITLE
-        found.append(Candidate(text, features, adds_to_title and stands_alone(text)))
+        usable = stands_alone(text) and _adds_to(title_stems, own)
+        found.append(Candidate(text, features, usable))
         seen |= own
     return found
 
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", text.lower())
+
+
+def _adds_to(title_stems: set[str], stems: set[str]) -> bool:
+    # Shorter than a stem, so that `scale` repeats `scaling`.
+    known = {stem[: _STEM_LETTERS - 1] for stem in title_stems | _stems(_SAID_OF_ANY_PAPER)}
+    return any(stem[: _STEM_LETTERS - 1] not in known for stem in stems)
+
+
+def _self_contained(sentence: str) -> str:
+    """Without its lead-in, and without a start or an end that leans on an earlier sentence."""
+    text = without_lead_in(sentence)
+    if stands_alone(text):
+        return text
+    parts = [f"{cut[:-1]}." for cut in clause_cuts(text)]
+    # `We challenge this with a simple finding: …`
+    if finding := _AFTER_A_COLON.search(text):
+        parts.append(capitalised(finding[1]))
+    return next(filter(stands_alone, parts), text)
 
 
 def _roles(sentences: list[str]) -> list[dict[str, float]]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from brundage.config.summaries import SummarySettings
 from brundage.domain import Entry, Paper
 from brundage.editions.sentence_chooser import best_sentence
-from brundage.text.clauses import phrase_cuts
+from brundage.text.clauses import clause_cuts
 
 _LONGEST = 400
 
@@ -52,4 +52,4 @@ def _sentence(title: str, abstract: str) -> str:
     whole = best_sentence(title, abstract)
     if len(whole) <= _LONGEST:
         return whole
-    return next((cut for cut in phrase_cuts(whole) if len(cut) <= _LONGEST), whole)
+    return next((cut for cut in clause_cuts(whole) if len(cut) <= _LONGEST), whole)

@@ -7,7 +7,7 @@ from brundage.domain import Entry, Paper
 from brundage.posting.format import Format
 from brundage.posting.messages import Card, Message, clipped, link_to, message_from
 from brundage.posting.shorten import Draft, Fields
-from brundage.text.clauses import clause_cuts, phrase_cuts, without_announcement
+from brundage.text.clauses import clause_cuts, without_announcement
 from brundage.text.cleaning import one_line
 from brundage.text.code_links import code_link, project_link
 from brundage.text.sentences import split_sentences
@@ -66,7 +66,7 @@ def _savings(entry: Entry, draft: Draft, form: Format) -> Iterator[Fields]:
     for sentence in (whole, direct):
         yield bare | {"summary": _marked(entry, sentence)}
     yield bare | {"summary": _marked(entry, direct), "authors": ""}
-    for sentence in (*clause_cuts(direct), *phrase_cuts(direct)):
+    for sentence in clause_cuts(direct):
         for authors in (one_author, ""):
             yield bare | {"summary": _marked(entry, sentence), "authors": authors}
 
@@ -82,7 +82,7 @@ def _shorter_abstracts(abstract: str) -> Iterator[str]:
     if sentences := split_sentences(abstract):
         for count in range(len(sentences) - 1, 0, -1):
             yield " ".join([*sentences[:count], "…"])
-        yield from phrase_cuts(sentences[0])
+        yield from clause_cuts(sentences[0])
 
 
 def _marked(entry: Entry, sentence: str) -> str:

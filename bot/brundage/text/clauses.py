@@ -5,17 +5,20 @@ import re
 from brundage.text.sentences import capitalised
 
 _FEWEST_CHARACTERS = 55
+_WORTH_OF_A_WHOLE_CLAUSE = 1.3
 _ANOTHER_VERB = (
     r",? and (?=we\b|(?:then |further )?(?:show|demonstrate|propose|find|prove|provide|present"
     r"|introduce|use|apply|evaluate|develop|derive|release|study|analy[sz]e|establish)s?\b)"
 )
 _CLAUSE = re.compile(
     rf"{_ANOTHER_VERB}|[;:] | ?[—；，] ?| – "
-    r"|, (?=(?:which|where|thereby|thus|with|such as|(?:[a-z]+ly )?[a-z]{3,}ing(?!,| and))\b)"
+    r"|, (?=(?:which|where|thereby|thus|with|such as|inspired by|robust to"
+    r"|(?:[a-z]+ly )?[a-z]{3,}ing(?!,| and))\b)"
 )
 _PHRASE = re.compile(
-    r",? (?=(?:by \w+ing|via|through|using|while|without|with|across|for|from|under|based on"
+    r",? (?=(?:by \w+ing|via|through|using|while|without|with|across|for|under|based on"
     r"|in order to|such as|including|rather than|instead of|that|which|where|during|within"
+    r"|consisting of|designed to|and an?(?= )|and [\w-]+(?=, an? )"
     r"|to (?:en\w+|\w+(?:ate|ize|ify|ove|uce))|and \w+[^s\W]s (?=the|an?\b))\b)"
 )
 # What comes before one of these may be untrue without it.
@@ -32,11 +35,16 @@ _UNFINISHED = re.compile(
     r"|\w+(?<![aeiou]l)ed|shows?|finds?|demonstrates?|allows?|accounts?|\w+[iy]zes|aligns)$"
 )
 _ANNOUNCEMENT = re.compile(r"(?:We|This \w+) (?:propose|introduce|present|develop)s? ")
+_MOTIVE = re.compile(
+    r"(?:While|Although|Unlike|Despite|Motivated by|Inspired by|Departing from) .*?, (?=we )"
+)
 _NAME = re.compile(r"([^,:(]{2,70}?)(?: \(([^()]+)\))?[,:] (?=an? |the )")
 
 
 def without_announcement(sentence: str, title: str) -> str:
     """`We propose Tern, a model that…` as `A model that…`, under a title that names Tern."""
+    if motive := _MOTIVE.match(sentence):
+        sentence = capitalised(sentence[motive.end() :])
     announcement = _ANNOUNCEMENT.match(sentence)
     if not announcement or re.search(_ANOTHER_VERB, sentence):
         return sentence
@@ -48,13 +56,10 @@ def without_announcement(sentence: str, title: str) -> str:
 
 
 def clause_cuts(sentence: str) -> list[str]:
-    """The sentence up to the end of each of its clauses, longest first."""
-    return _cuts(sentence, _CLAUSE)
-
-
-def phrase_cuts(sentence: str) -> list[str]:
-    """Also before a phrase such as `by training on…`, which loses more."""
-    return sorted({*clause_cuts(sentence), *_cuts(sentence, _PHRASE)}, key=len, reverse=True)
+    """The sentence up to each clause, or phrase such as `by training on…`; the best first."""
+    worth = {cut: float(len(cut)) for cut in _cuts(sentence, _PHRASE)}
+    worth |= {cut: len(cut) * _WORTH_OF_A_WHOLE_CLAUSE for cut in _cuts(sentence, _CLAUSE)}
+    return sorted(worth, key=worth.__getitem__, reverse=True)
 
 
 def _cuts(sentence: str, boundary: re.Pattern[str]) -> list[str]:
@@ -66,4 +71,4 @@ def _cuts(sentence: str, boundary: re.Pattern[str]) -> list[str]:
         is_open = kept.count("(") > kept.count(")") or kept.count("“") > kept.count("”")
         if not (is_open or _QUALIFIER.search(lost) or _UNFINISHED.search(kept)):
             cuts.append(f"{kept}…")
-    return cuts[::-1]
+    return cuts

@@ -18,7 +18,8 @@ _HEADING = re.compile(
 )
 
 _THE_PAPER = (
-    r"(?:[\w-]+ )?(?:paper|work|study|article|report|survey|review|thesis|dissertation|letter"
+    r"(?:(?:\w+(?:al|ic|ive)|position|short|brief|survey|research|review|white|demo|case) )?"
+    r"(?:paper|work|study|article|report|survey|review|thesis|dissertation|letter"
     r"|note|manuscript|chapter|tutorial|research|contribution|project)\b"
 )
 _LINKING_WORD = (
@@ -64,6 +65,9 @@ _OPENING_AIM = re.compile(
 _DANGLING = re.compile(
     r"^(?:It|Its|They|Their|That|Those|Both|Each|Another|Other|One|Here|Such|Doing|\(?\w\))(?!\S)"
     rf"|^(?i:{_LINKING_WORD}|{_LINKING_PHRASE})(?![\w-])"
+    r"|^To (?:further|evaluate|validate|verify)\b|\ball (?:two|three|four) (?:gap|challenge|issue)s"
+    r"|\beffective solution\b(?! to| for)|\b(?:improve|of|on|to|with|for) that (?!of|which)\w"
+    r"|\((?:1|i)\)(?!.*\((?:2|ii)\))"
     r"|^(?:The|Our) (?:resulting|first|second|third|key|core|main|same|other)\b"
     r"|^The (?:method|model|framework|approach|system|algorithm|dataset|benchmark|idea|pipeline)\b"
     r"|\b(?:the (?:former|latter|above)|aforementioned|do(?:ing)? so|as follows|the following)\b"
