@@ -12,6 +12,7 @@ from brundage.picks.accounts.base import LONGEST_PAUSE, RateLimited, SyncError
 from brundage.picks.background import advise_on_categories, gather_background
 from brundage.picks.following import Followed, followed_accounts, followed_curators
 from brundage.picks.identify import identify, save_identified, warn_of_strays
+from brundage.picks.thumbs import new_thumbs_key
 from brundage.store.picks import (
     cap_dates,
     curators,
@@ -46,40 +47,49 @@ def sync_picks(context: Context, curator: str | None = None) -> SyncReport:
     followed = followed_curators(context.settings)
     with context.db.read() as tx:
         known = list(dict.fromkeys([*followed, *curators(tx)]))
-        picked = {name: {pick.paper_id for pick in picks_of(tx, name)} for name in followed}
     if curator is not None and curator not in known:
         raise InputError(f"{curator} follows nobody. Add [curators.{curator}] to the config.")
     names = known if curator is None else [curator]
     report = SyncReport()
     # Two workers would pay X twice for the same posts.
     with context.db.waiting_for("sync", context.clock.sleep):
-        for name in filter(followed.__contains__, names):
-            _sync_curator(context, name, followed[name], report)
+        before = {name: _picked(context, name) for name in names if name in followed}
+        for name in before:
+            report.problems += read_accounts(context, name, followed[name])
     with context.db.write() as tx:
         cap_dates(tx, context.clock.now().date())
     for name in names:
         if not gather_background(context, name, only_if_missing=True):
             break
-    with context.db.read() as tx:
-        for name in filter(followed.__contains__, names):
-            now_picked = {pick.paper_id for pick in picks_of(tx, name)}
-            report.added[name] = len(now_picked - picked[name])
-            report.works[name] = len(works_not_on_arxiv(tx, name, context.clock.now().date()))
-            report.removed[name] = len(picked[name] - now_picked)
-    for name in +report.added:
-        if not followed[name].daily_papers:
+    for name, (old_ids, old_works) in before.items():
+        ids, works = _picked(context, name)
+        report.added[name], report.removed[name] = len(ids - old_ids), len(old_ids - ids)
+        report.works[name] = len(works)
+        if followed[name].follows_zotero and (ids, works) != (old_ids, old_works):
+            # A library changes a paper at a time, too slowly for the weekly trial to notice.
+            with context.db.write() as tx:
+                remember(tx, new_thumbs_key(name), True)
+        if report.added[name] and not followed[name].daily_papers:
             advise_on_categories(context, name)
     return report
 
 
-def _sync_curator(
-    context: Context, name: str, curator: CuratorSettings, report: SyncReport
-) -> None:
+def _picked(context: Context, name: str) -> tuple[set[str], set[str]]:
+    """The ids of the curator's picks, and of their works that are not on arXiv."""
+    with context.db.read() as tx:
+        works = works_not_on_arxiv(tx, name, context.clock.now().date())
+        return {pick.paper_id for pick in picks_of(tx, name)}, {work.id for work, _ in works}
+
+
+def read_accounts(context: Context, name: str, curator: CuratorSettings) -> list[str]:
+    """Record the new picks, and return a line for each account that failed."""
+    problems = []
     for account in followed_accounts(context, curator):
         try:
             _sync_account(context, name, account)
         except SyncError as error:
-            report.problems.append(f"{name}, {account.label}: {error}")
+            problems.append(f"{name}, {account.label}: {error}")
+    return problems
 
 
 def _sync_account(context: Context, name: str, account: Followed) -> None:

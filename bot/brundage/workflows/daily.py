@@ -12,6 +12,7 @@ from brundage.domain import DailyEdition
 from brundage.editions.editor import Editor
 from brundage.editions.judge import Judge, Judges, judge_papers
 from brundage.errors import ArxivError, BrundageError, InputError, StoreError
+from brundage.models.first_model import train_first_model
 from brundage.models.thumbs import learn_from_thumbs
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
@@ -71,6 +72,8 @@ def run_daily(
         # A topic is a feed's whole point, so --model replaces it only in a feed that was named.
         stand_in = model if feed or not settings.feeds[name].topic else None
         with report.surviving(InputError):
+            if not stand_in:
+                train_first_model(context, settings.feeds[name].model, fetch=polling)
             learn_from_thumbs(context, stand_in or settings.feeds[name].model)
             judges.append(loader.of(name, stand_in))
     if model and report.failures:
