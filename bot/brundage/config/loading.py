@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,14 @@ _HOST_VARIABLES = {"DATABASE_URL": ["database", "url"], "PORT": ["service", "por
 def load_settings(named_file: Path | None, environment: Mapping[str, str]) -> Settings:
     """The environment wins over the file. A file that was named must exist."""
     path = named_file or DEFAULT_CONFIG
-    values = _read(path) if named_file or path.exists() else {}
+    return settings_from(_read(path) if named_file or path.exists() else {}, path, environment)
+
+
+def settings_from(
+    written: Mapping[str, Any], path: Path, environment: Mapping[str, str]
+) -> Settings:
+    """The settings that a file at `path` with these values would give."""
+    values = deepcopy(dict(written))
     for keys, value in _overrides(environment):
         _override(values, keys, value)
     try:
