@@ -24,7 +24,7 @@ _KINDS = {str(kind_of(section)): section for section in sections_in(ChannelSetti
 def set_up_channel(interview: Interview, clock: Clock, usual_kind: str) -> str:
     """Returns the channel's kind, which is also its name."""
     options = {kind: (getdoc(section) or "").split("\n")[0] for kind, section in _KINDS.items()}
-    default = usual_kind if interview.on_terminal and usual_kind in options else CONSOLE
+    default = usual_kind if interview.on_terminal else CONSOLE
     answers: dict[str, dict[str, str]] = {}
 
     def attempt() -> str:
@@ -55,10 +55,12 @@ def _ask_settings(interview: Interview, kind: str, earlier: dict[str, str]) -> d
 
     if kind == "email":
         recipients = ask("recipients", "Send it to (addresses, with commas between)")
-        ask("url", "Your mail server, as smtp://HOST or smtps://HOST")
+        server = ask("url", "Your mail server, such as smtp.gmail.com or smtps://HOST:465")
+        if "://" not in server:
+            answers["url"] = f"smtp://{server}"
         login = ask("username", "Its login (Enter if it needs none)", "")
         if login:
-            ask("password", "Its password (Gmail and Outlook need an app password)")
+            ask("password", "Its password (for Gmail, an app password)")
         ask("sender", "Send it from", login if "@" in login else recipients.partition(",")[0])
     else:
         for key, field in _KINDS[kind].model_fields.items():

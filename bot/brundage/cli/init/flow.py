@@ -29,7 +29,7 @@ class Purpose:
 
 PURPOSES = {
     "own": Purpose("Your own feed, learnt from papers you like.", "me", "email", 5, "own-feed"),
-    "lab": Purpose("A feed for a lab, learnt from its library.", "lab", "chat", 10, "lab"),
+    "lab": Purpose("A feed for a lab, learnt from its library.", "lab", "slack", 10, "lab"),
     "public": Purpose(
         "The public bot: the day's best machine learning papers.", None, "bluesky", 10, "public-bot"
     ),
@@ -80,18 +80,16 @@ def _first_edition(
         if not interview.confirm("--send", f"\nSend this by {channel} now?", send_by_default):
             print("Nothing was sent. The next run sends it.")
             return []
-        if not (failures := run_daily(context, polling=False).failures):
-            print("Sent.")
-        return failures
+        return run_daily(context, polling=False).failures
 
 
 def _say_what_next(interview: Interview, purpose: Purpose) -> None:
     path = interview.path
     option = "" if path == DEFAULT_CONFIG else f" --config {shlex.quote(str(path))}"
-    commands = {"serve": "keeps it running: an edition after each of arXiv's listings"}
+    commands = {"serve": "keeps it running, with an edition each weekday"}
     if purpose.curator:
-        commands["read"] = "prints the link to your reading page, with thumbs, while it runs"
+        commands["read"] = "prints the link to your reading page, with thumbs"
     print(f"\nIn {Path.cwd()}:")
     for command, effect in commands.items():
         print(f"  brundage{option} {command:<6} {effect}")
-    print(f"To keep it running when this computer is off, see docs/guides/{purpose.guide}.md.")
+    print(f"To run it while this computer is off, see docs/guides/{purpose.guide}.md.")

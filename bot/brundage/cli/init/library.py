@@ -24,9 +24,9 @@ log = logging.getLogger(__name__)
 
 ZOTERO = "zotero"
 _INTRODUCTION = """
-Which papers do you like? Twenty are enough. Give a file (BibTeX, RIS, CSV, bookmarks, notes),
-arXiv links, or the word zotero to follow your Zotero library. With none, the feed starts from
-what is popular in machine learning."""
+Which papers do you like? Twenty are enough. Give a file (BibTeX, RIS, CSV,
+bookmarks, notes), arXiv links, or the word zotero to follow a Zotero library.
+With none, the feed starts from what is popular in machine learning."""
 
 
 def take_library(interview: Interview, clock: Clock, curator: str) -> list[Paper] | None:

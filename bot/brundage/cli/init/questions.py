@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from textwrap import fill
 from typing import Any, TypeVar
 
 import typer
@@ -14,6 +15,7 @@ from brundage.errors import BrundageError, InputError
 from brundage.logs import keep_secret
 
 T = TypeVar("T")
+_WIDTH = 80
 
 
 @dataclass
@@ -43,7 +45,9 @@ class Interview:
         if self.on_terminal and flag not in self.flags:
             print(f"\n{question}")
             for number, (name, meaning) in enumerate(options.items(), 1):
-                print(f"  {number}. {name:<9} {meaning}")
+                label = f"  {number}. {name:<9} "
+                indent = " " * len(label)
+                print(fill(meaning, _WIDTH, initial_indent=label, subsequent_indent=indent))
         names = {str(number): name for number, name in enumerate(options, 1)}
 
         def choice() -> str:
@@ -67,7 +71,7 @@ class Interview:
             except (InputError, StepFailed) as error:
                 if not self.on_terminal:
                     raise
-                print(error)
+                print(str(error).removeprefix("Bad config: "))
 
     def settings(self) -> Settings:
         """Those of the config so far, and of the environment."""
