@@ -43,11 +43,14 @@ def test_a_library_that_tries_again_cannot_connect_after_the_deadline():
         read_for_ever(address)
 
 
-def test_the_body_of_a_redirect_is_bounded_too():
+@pytest.mark.parametrize(
+    ("client", "error"), [(BoundedSession, ReplyTooLarge), (BoundedClient, httpx.ReadError)]
+)
+def test_a_huge_body_is_refused_even_in_a_redirect(client, error):
     class Redirecting(LoopbackServer):
         def answer(self, request):
-            return Reply(b"a" * 2**21, 302, {"Location": "/next"})
+            return Reply(b"a" * 17 * 2**20, 302, {"Location": "/next"})
 
-    with Redirecting() as server, pytest.raises(ReplyTooLarge):
-        BoundedSession(30, largest=2**20).get(server.url)
+    with Redirecting() as server, pytest.raises(error):
+        client(30).get(server.url)
     assert len(server.requests) == 1

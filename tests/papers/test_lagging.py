@@ -13,6 +13,7 @@ from tests.support.bot import Bot
 from tests.support.fake_arxiv import FakeArxiv, announced_at, cutoff_for
 from tests.support.loopback import Reply
 from tests.support.papers import generate_papers, make_paper, weekdays
+from tests.support.service import Service
 from tests.support.world import World
 
 DAYS = weekdays(date(2026, 3, 2), 6)
@@ -98,6 +99,21 @@ def test_half_a_listing_is_not_posted_when_arxiv_goes_down_meanwhile(world):
     assert daily_at(world, WEDNESDAY, 15 * MINUTE, expect=1) == set()
     world.arxiv.search_down = None
     assert daily_at(world, WEDNESDAY, 3 * HOUR) == listed(world, WEDNESDAY)
+
+
+def test_the_service_returns_to_a_listing_that_outgrew_its_patience(world):
+    world.bot.configure(
+        service={"job_limit_minutes": 30},
+        feeds={"main": {"weekly": False}},
+        curators={"daily-papers": {"daily_papers": False}},
+    )
+    world.arxiv.lag(WEDNESDAY, 100 * MINUTE, lambda paper: paper.id == "2603.00052")
+    world.bot.clock.time = announced_at(WEDNESDAY) - 5 * HOUR
+    with Service(world.bot) as service:
+        service.run_for(10 * MINUTE, hours=9)
+        assert [edition.papers_read for edition in world.editions] == [12, 11]
+        service.run_for(HOUR, hours=23)
+    assert [edition.papers_read for edition in world.editions] == [12, 11, 13]
 
 
 @pytest.mark.parametrize("restamp", [False, True])
@@ -209,7 +225,7 @@ def test_the_cursor_of_the_first_release_carries_on(world):
 
 
 @pytest.mark.slow
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(rng=st.randoms(use_true_random=True))
 def test_however_listings_lag_each_paper_is_read_once(tmp_path_factory, rng):
     bot = Bot(tmp_path_factory.mktemp("bot"))

@@ -45,7 +45,7 @@ def test_backfill_resumes_at_the_page_where_it_stopped(any_bot, arxiv):
     assert stored(any_bot) == PAPERS
 
 
-def test_a_place_that_expired_overnight_loses_nothing(any_bot, arxiv):
+def test_a_token_that_expired_overnight_loses_nothing(any_bot, arxiv):
     fail_after(arxiv, 2)
     any_bot.run(*BACKFILL, expect=1)
     any_bot.clock.advance(days=1)

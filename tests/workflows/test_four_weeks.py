@@ -40,8 +40,8 @@ def submission_times(papers):
     times = {}
     for day, group in groupby(sorted(papers, key=lambda paper: paper.id), lambda paper: paper.day):
         listing = [paper.id for paper in group]
-        for place, paper_id in enumerate(listing):
-            times[paper_id] = cutoff_for(day) - timedelta(hours=23) * (1 - place / len(listing))
+        for position, paper_id in enumerate(listing):
+            times[paper_id] = cutoff_for(day) - timedelta(hours=23) * (1 - position / len(listing))
         if day >= FIRST_RUN and HOLIDAY + timedelta(1) != day:
             day_before = day - timedelta(3 if day.weekday() == 0 else 1)
             times[listing[0]] -= timedelta(days=9)

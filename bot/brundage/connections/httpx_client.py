@@ -1,4 +1,4 @@
-"""`httpx`, with each exchange bounded in time."""
+"""`httpx`, with each exchange bounded in time and size."""
 
 import ssl
 from functools import cache
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import httpx
 
+from brundage.connections import LARGEST_REPLY
 from brundage.connections.deadline import DeadlinePassed, connect_timeout, deadline
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class BoundedClient(httpx.Client):
             **options,
         )
         self._seconds = seconds
+        self.event_hooks["response"].append(_read_body)
 
     def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
         try:
@@ -31,6 +33,15 @@ class BoundedClient(httpx.Client):
                 return super().send(request, **options | {"stream": False})
         except DeadlinePassed as error:
             raise httpx.ReadTimeout(str(error), request=request) from error
+
+
+def _read_body(reply: httpx.Response) -> None:
+    body = bytearray()
+    for piece in reply.iter_bytes():
+        body += piece
+        if len(body) > LARGEST_REPLY:
+            raise httpx.ReadError(f"a reply of over {LARGEST_REPLY >> 20} MB")
+    reply._content = bytes(body)
 
 
 def atproto_request(seconds: float) -> "Request":

@@ -6,9 +6,9 @@ import requests
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
+from brundage.connections import LARGEST_REPLY
 from brundage.connections.deadline import DeadlinePassed, connect_timeout, deadline
 
-LARGEST_REPLY = 16 * 2**20
 _PIECE_BYTES = 2**16
 
 

@@ -33,11 +33,11 @@ def open_arxiv(context: Context, *, patient: bool = True) -> Arxiv:
     settings = context.settings.arxiv
     if not patient:
         settings = settings.model_copy(update={"retries": 0})
-    return Arxiv(Transport(settings, context.clock, partial(_turn, context)))
+    return Arxiv(Transport(settings, context.clock, partial(_paced_lock, context)))
 
 
 @contextmanager
-def _turn(context: Context) -> Iterator[None]:
+def _paced_lock(context: Context) -> Iterator[None]:
     """arXiv's terms allow one connection, and one request in 3 s, across all our processes."""
     interval = context.settings.arxiv.request_interval
     with context.db.waiting_for("arxiv", context.clock.sleep):

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import requests
 
+from brundage.connections import LARGEST_REPLY
 from brundage.connections.requests_session import (
-    LARGEST_REPLY,
     BoundedSession,
     ReplyTooLarge,
     retry_after,
