@@ -9,8 +9,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brundage.config.settings import Settings
+from brundage.editions.summaries import summarised
+from brundage.posting.compose import compose
 from brundage.text.lengths import x_length
-from tests.support.composing import CHANNELS, X, assert_fits, texts
+from tests.support.composing import CHANNELS, SETTINGS, X, assert_fits, format_of, texts
 from tests.support.editions import DAY, daily_edition, weekly_edition
 from tests.support.fake_x import extract_urls, parse_tweet
 from tests.support.needs import shared_records
@@ -100,7 +102,9 @@ def test_each_of_several_feeds_names_itself():
 @example(title="@a #b $c d.AI http://e.com", author="長" * 300, reason="")
 def test_hostile_text_fits_and_stays_text(channel, title, author, reason):
     paper = make_paper(title=title, authors=(author,) * 4, comments=CODE)
-    daily = texts(daily_edition([paper], first_day=DAY.replace(day=1), reason=reason), channel)
+    edition = daily_edition([paper], first_day=DAY.replace(day=1), reason=reason)
+    entry = replace(edition.entries[0], summary=f"{reason}, which {title}")
+    daily = texts(replace(edition, entries=(entry,)), channel)
     week = weekly_edition((author or "term",), title)
     weekly = texts(
         replace(week, buzzwords=(replace(week.buzzwords[0], examples=(paper,)),)), channel
@@ -128,17 +132,23 @@ def test_x_length_agrees_with_the_reference(text):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["papers-2017", "papers-2025", "papers-2026", "titles-2020-2022"])
-def test_real_titles_fit(name):
-    """A sample. `make all-titles` takes every one."""
-    step = int(os.environ.get("TITLE_STEP", 200))
+@pytest.mark.parametrize(
+    "name", ["papers-2017", "papers-2025", "papers-2026", "papers-astro-ph", "titles-2020-2022"]
+)
+def test_real_papers_fit_and_stay_text(name):
+    """A sample. `make all-papers` takes every one."""
+    step = int(os.environ.get("PAPER_STEP", 300))
     records = islice(shared_records(f"{name}.jsonl.gz"), 0, None, step)
     while papers := [paper_from_record(record) for record in islice(records, 50)]:
-        edition = daily_edition(papers, reason="mentions agents and video; links its code")
+        edition = daily_edition(papers, reason="By authors of 12 earlier picks.")
+        edition = replace(edition, entries=summarised(edition.entries))
         for channel in ("mastodon", "bluesky"):
-            for text in texts(edition, channel):
-                assert_fits(text, channel)
+            for message in compose(edition, SETTINGS, channel, format_of(SETTINGS, channel)):
+                assert_fits(message.text, channel)
+                theirs = " ".join(word for word in message.text.split() if word not in message.live)
+                assert channel == "bluesky" or not LIVE.search(theirs)
         for text in texts(edition, "x"):
+            assert not LIVE.search(text)
             # The reference is slow, and has nothing to weigh or link in plain ASCII.
             is_plain = text.isascii() and not re.search(r"\.[a-zA-Z]{2}", text)
             length = len(text) if is_plain else parse_tweet(text).weightedLength

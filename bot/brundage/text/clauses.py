@@ -31,7 +31,7 @@ _BEFORE_THE_MAIN_CLAUSE = re.compile(
     r"|(?:While|Although|Despite|When|If|By|Using|Unlike|Across|Through|With|In|On|To)\b[^,]*, "
 )
 _UNFINISHED = re.compile(
-    r"\b(?:an?|the|of|and|or|is|are|that|which|both|between|from|can|not|\w+ly|such|so|more"
+    r"\b(?:an?|the|of|and|or|is|are|that|which|both|between|from|can|not|\w+ly|such|so|more|enough"
     r"|\w+(?<![aeiou]l)ed|shows?|finds?|demonstrates?|allows?|accounts?|\w+[iy]zes|aligns)$"
 )
 _ANNOUNCEMENT = re.compile(r"(?:We|This \w+) (?:propose|introduce|present|develop)s? ")
