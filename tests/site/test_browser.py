@@ -240,6 +240,8 @@ def test_search_finds_what_a_reader_types_even_from_the_disk(visit, site):
     for title, queries in wanted.items():
         for query in queries:
             assert search(page, query) == [title], query
+    assert search(page, "cs.MA") == []
+    assert search(page, "cs.LG")
     assert sorted(search(page, "Ma")) == sorted([YI_MA, TUNING])
     assert search(page, "bridge") == [SOUGHT, YI_MA]  # A whole word before a beginning.
     assert search(page, "zebra quagga") == search(page, "(.*") == []

@@ -69,5 +69,6 @@ def _paper(entry: Entry) -> dict[str, object]:
 
 def _other_words(paper: Paper) -> str:
     """Each word once, which makes the index a third smaller."""
-    text = " ".join((readable(paper.abstract), *paper.categories))
+    categories = (category.replace(".", "-") for category in paper.categories)
+    text = " ".join((readable(paper.abstract), *categories))
     return " ".join(dict.fromkeys(_WORD.findall(text.lower())))

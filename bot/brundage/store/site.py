@@ -63,12 +63,10 @@ def weeks_without_papers(tx: Transaction, outlines: Iterable[Outline]) -> list[W
 
 def days_with_own_categories(tx: Transaction, feed: str) -> set[date]:
     """Those of the feed's weekly editions that did not read every paper."""
-    query = select(editions.c.day, editions.c.buzzwords).filter_by(feed=feed, kind="weekly")
-    return {
-        day
-        for day, stored in tx.execute(query)
-        if stored.get("categories") or stored.get("never_categories")
-    }
+    stored = editions.c.buzzwords
+    query = select(editions.c.day, stored["categories"], stored["never_categories"])
+    rows = tx.execute(query.where(editions.c.feed == feed, editions.c.kind == "weekly"))
+    return {day for day, categories, never in rows if categories or never}
 
 
 def _hits(tx: Transaction, feed: str, curator: str) -> dict[int, tuple[str, ...]]:

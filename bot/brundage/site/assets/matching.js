@@ -4,6 +4,7 @@
 const matching = (() => {
   const ARXIV_ID = /\d{4}\.\d{4,5}|[a-z-]+\/\d{7}/;
   const ET_AL = /\bet\.? al\b\.?(,? \(?\d{4}[a-z]?\)?)?/gi;
+  const CATEGORY = /\b([a-z]{2,})\.([A-Z]{2})\b/g;
   const BETWEEN_NAMES = /[,&;]|\band\b/i;
   // Shorter beginnings match too much: "ma" starts "many", "make" and "machine".
   const SHORTEST_BEGINNING = 4;
@@ -49,7 +50,8 @@ const matching = (() => {
 
   const parse = (query, shortestBeginning) => {
     const cited = query.replace(ET_AL, " ");
-    const words = wordsOf(cited).filter((word) => word !== "and");
+    // As one word, or "cs.RO" would find authors named Ro.
+    const words = wordsOf(cited.replace(CATEGORY, "$1$2")).filter((word) => word !== "and");
     const patterns = words.map((word, index) => {
       // "fine tuning" also finds "finetuning".
       const joined = [];
