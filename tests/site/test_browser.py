@@ -195,7 +195,9 @@ def test_the_track_record_leads_with_one_fair_figure_and_shows_the_hits(visit, h
 
 def test_a_term_has_a_page_that_follows_it_to_date(visit, home):
     page = visit(home, "buzzwords/2026-02-02.html")
-    expect(page.get_by_role("figure").first).to_contain_text("11 Aug 2025 2 Feb 2026 Counted here")
+    expect(page.get_by_role("figure").first).to_contain_text(
+        "11 Aug 2025 2 Feb 2026 The week counted"
+    )
     example = page.locator(".examples a").first
     expect(example).to_have_css("text-decoration-line", "underline")
     follow(page, "Moltbook")

@@ -56,7 +56,7 @@ class Section:
 
     def term(self, key: str) -> str:
         """A key that is no safe file name gets a checksum, so that `c++` and `c#` stay apart."""
-        stem = re.sub(r"[^a-z0-9-]", "-", key[:_LONGEST_FILE_STEM])
+        stem = re.sub(r"[^a-z0-9.-]|(?<![0-9])\.", "-", key[:_LONGEST_FILE_STEM])
         if stem != key or not key:
             stem += f"-{crc32(key.encode(errors='replace')):08x}"
         return f"{self.folder}/terms/{stem}.html"

@@ -99,13 +99,9 @@ def percent(share: float) -> str:
 
 
 def share_change(before: float, after: float) -> str:
-    """`from 1.2% to 3.6%, 3 times as much`."""
+    """`from 1.2% to 3.6%, 3.0 times as much`."""
     text = f"from {percent(before)} to {percent(after)}"
-    if not before:
-        return text
-    if after >= 2 * before:
-        return f"{text}, {after / before:,.1f} times as much"
-    return f"{text}, {'up' if after >= before else 'down'} {abs(after / before - 1):.0%}"
+    return f"{text}, {after / before:,.1f} times as much" if before else text
 
 
 def score_band(score: float, curator: Curator | None) -> str:
