@@ -113,7 +113,7 @@ def test_a_feed_says_whose_taste_it_has_and_what_each_paper_found(bot):
 
 def rendered(text):
     paper = make_paper(title=f"T {text}", abstract=f"A {text}", authors=(text,), categories=(text,))
-    outline = Outline(1, 0, MONDAY, MONDAY, 9, "m", 1, datetime(2026, 3, 3, tzinfo=UTC))
+    outline = Outline((), 1, 0, MONDAY, MONDAY, 9, "m", 1, datetime(2026, 3, 3, tzinfo=UTC))
     curator = Curator(text, text)
     day = Day(outline, curator, [Entry(paper, 0.9, Verdict.PASSED, text, summary=text)], [])
     feed = Feed(feed_section("main", text), BUZZWORDS, curator, None)

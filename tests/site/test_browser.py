@@ -290,34 +290,26 @@ def test_other_days_are_at_the_top_and_a_month_has_an_index(visit, home):
     in_first_screen(page.get_by_role("heading", name="Tuesday 6 January 2026"))
 
 
-@pytest.mark.parametrize(
-    ("start", "end"),
-    [
-        ("2026-01-20", "2026-01-20"),
-        ("2026-01-22", "2026-01-20"),
-        ("2026-01", "2026-01"),
-        ("record", "record"),
-    ],
-)
-def test_switching_feed_keeps_the_date_or_the_page(visit, home, start, end):
-    page = visit(home, f"feeds/main/{start}.html")
+def test_switching_feed_keeps_the_date_or_the_page(visit, home):
+    page = visit(home)
+    # The other feed has no edition on the 22nd.
+    same = {name: name for name in ("2026-01-20", "2026-01", "record")}
 
-    follow(page, "Robots")
-
-    assert page.url == f"{home}feeds/robots/{end}.html"
+    for start, end in (same | {"2026-01-22": "2026-01-20"}).items():
+        page.goto(f"{home}feeds/main/{start}.html")
+        follow(page, "Robots")
+        assert page.url == f"{home}feeds/robots/{end}.html"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "path",
-    ["index.html", "feeds/main/archive.html", "buzzwords/index.html", "search.html?q=<img onerror"],
-)
-def test_hostile_titles_show_as_text(visit, home, path):
-    page = visit(home, path)
+def test_hostile_titles_show_as_text(visit, home):
+    page = visit(home)
 
-    expect(page.get_by_role("main").get_by_role("link", name=HOSTILE).first).to_be_visible()
-    assert page.locator("img").count() == 0
-    assert page.evaluate("window.hacked") is None
+    for path in ("index", "feeds/main/archive", "feeds/main/follow", "buzzwords/index", "search"):
+        page.goto(f"{home}{path}.html?q=<img onerror")
+        expect(page.get_by_role("main").get_by_role("link", name=HOSTILE).first).to_be_visible()
+        assert page.locator("img").count() == 0
+        assert page.evaluate("window.hacked") is None
 
 
 def test_it_reads_by_keyboard_without_javascript(visit, home):

@@ -98,7 +98,8 @@ def test_an_edition_that_was_turned_down_never_appears(any_bot, kind):
 
 @pytest.mark.parametrize(("channels", "shown_at_once"), [([], False), (["console"], True)])
 def test_another_feeds_copy_of_a_held_week_waits_unless_it_is_posted(bot, channels, shown_at_once):
-    bot.configure(feeds={"held": {"review": True}, "main": {"on_site": True, "channels": channels}})
+    held = {"review": True, "channels": []}
+    bot.configure(feeds={"held": held, "main": {"on_site": True, "channels": channels}})
     for feed in ("held", "main"):
         queue(bot, make_week(date(2026, 3, 2), [SECRET], feed=feed))
     assert shows(build(bot), SECRET.title) == shown_at_once

@@ -35,7 +35,7 @@ def gather(context: Context) -> Content:
     names = public_feeds(context.settings)
     weekly = {name: _outlines(context, name, "weekly") for name in names}
     feeds: dict[str, Feed] = {}
-    weeks = []
+    weeks: list[Weeks] = []
     for group in _feeds_that_read_alike(context, weekly):
         buzzwords_of = group[0] if weeks else None
         feeds |= {name: _feed(context, name, buzzwords_of) for name in group}

@@ -23,6 +23,7 @@ class Outline:
     `hits` are the ids of the picks that the curator chose too, if those may be shown.
     """
 
+    hits: tuple[str, ...]
     id: int
     revision: int
     first_day: date
@@ -31,7 +32,6 @@ class Outline:
     model: str
     model_version: int | None
     made_at: datetime
-    hits: tuple[str, ...] = ()
 
 
 def published_outlines(
@@ -48,7 +48,7 @@ def published_outlines(
         .where(~_is_withheld(), ~(_is_emptied() if kind == "daily" else _is_copy_of_withheld()))
         .order_by(editions.c.day)
     )
-    return [Outline(*(*row, hits.get(row[0], ()))) for row in tx.execute(query).all()]
+    return [Outline(hits.get(row.id, ()), *row) for row in tx.execute(query).all()]
 
 
 def weeks_without_papers(tx: Transaction, outlines: Iterable[Outline]) -> list[WeeklyEdition]:

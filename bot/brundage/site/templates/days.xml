@@ -28,7 +28,7 @@
     {% if summary %}<p><strong>{{ summary }}</strong></p>{% endif %}
     <p>{{ paper.abstract | readable }}</p>
     <p><em>{{ entry.score | score_band(day.curator) }}: {{ entry.score | score_meaning(day.curator) }}.</em> {{ entry | explanation }}</p>
-    <p>{% for label, url in paper | further_links %}<a href="{{ url }}">{{ label }}</a>{{ "" if loop.last else " ·" }} {% endfor %}</p>
+    <p>{% for label, url in paper | further_links %}<a href="{{ url }}">{{ label }}</a>{% if not loop.last %} · {% endif %}{% endfor %}</p>
   {% endfilter %}</content>
 </entry>
 {% endfor %}
