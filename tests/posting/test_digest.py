@@ -22,7 +22,7 @@ ENTRIES = (
 
 def digest_of(private_links=None, **templates):
     settings = Settings.model_validate({"channels": {"mail": MAIL | {"templates": templates}}})
-    edition = replace(daily_edition(), entries=ENTRIES)
+    edition = replace(daily_edition(), entries=ENTRIES, model="topic")
     [message] = compose(edition, settings, "mail", format_of(settings, "mail"))
     return Digest(message, settings.channels["mail"].templates, None, private_links)
 

@@ -15,7 +15,7 @@ from brundage.store.picks import picks_of
 # The latest. Each is read anew for every edition.
 _MOST_SAVED = 300
 # The cosine of two texts from which they are about the same problem, not only the same field.
-CLOSE = 0.13
+_CLOSE = 0.16
 
 
 def nearest_saved(context: Context, feed: str, papers: Sequence[Paper]) -> list[Saved | None]:
@@ -28,7 +28,7 @@ def nearest_saved(context: Context, feed: str, papers: Sequence[Paper]) -> list[
     nearest: list[Saved | None] = []
     for paper, row in zip(papers, cosines, strict=True):
         row[[each.paper.id == paper.id for each in saved]] = 0
-        nearest.append(saved[int(row.argmax())] if row.max() >= CLOSE else None)
+        nearest.append(saved[int(row.argmax())] if row.max() >= _CLOSE else None)
     return nearest
 
 

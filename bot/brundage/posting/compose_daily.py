@@ -27,8 +27,8 @@ from brundage.text.tex import readable
 _TITLE_LISTS = ((3, 999), (3, 90), (3, 75), (3, 65), (3, 55), (2, 80), (2, 65), (2, 45), (1, 60))
 _NEAR_MISS_VERDICTS = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
 _MOST_NEAR_MISSES = 5
-# A paper with less than this share of the last pick's score was not near.
-_NEAR = 0.5
+# With a lower score, a paper is off a feed's topic, however few were on it that day.
+_NEAR_A_TOPIC = 0.25
 
 
 def daily_messages(
@@ -48,13 +48,13 @@ def daily_messages(
 
 def near_misses(edition: DailyEdition, form: Format) -> list[Message]:
     """The best of the papers that only their score, or lack of room, kept out."""
-    scores = [entry.score for entry in edition.chosen if entry.verdict is not Verdict.MISSED]
+    least = _NEAR_A_TOPIC if edition.model == "topic" else 0
     near = [
         entry
         for entry in edition.entries
         if entry.verdict in _NEAR_MISS_VERDICTS
         and not entry.paper.withdrawn
-        and entry.score >= _NEAR * min(scores, default=1)
+        and entry.score >= least
     ]
     return [paper_post("{title}\n{link}", entry, {}, form) for entry in near[:_MOST_NEAR_MISSES]]
 

@@ -35,6 +35,8 @@ def proposals(tx: Transaction, feed: str, model: str, since: date) -> list[Propo
         .join_from(editions, entries)
         .where(editions.c.feed == feed, editions.c.model == model, editions.c.day >= since)
         .where(~editions.c.awaiting_approval, entries.c.verdict.in_(PROPOSED))
+        # A paper posted for its votes was never the model's, even if the operator then dropped it.
+        .where(entries.c.votes.is_(None))
         .group_by(editions.c.id)
         .order_by(editions.c.day)
     )

@@ -96,14 +96,16 @@ def _paper_ids(texts: Sequence[str]) -> list[str]:
 
 def _scored(context: Context, feed: str, ids: Sequence[str]) -> list[Entry]:
     from brundage.editions.judge import Judges
+    from brundage.editions.summaries import Summariser
     from brundage.scoring.batch import Batch
 
     papers = _papers(context, ids)
     scores = Judges(context).of(context.settings.feed_named(feed)[0]).scorer.scores(Batch(papers))
-    return [
+    added = [
         Entry(paper, score, Verdict.ADDED)
         for paper, score in zip(papers, scores.tolist(), strict=True)
     ]
+    return list(Summariser(context.settings.summaries).summarised(added))
 
 
 def _papers(context: Context, ids: Sequence[str]) -> list[Paper]:
