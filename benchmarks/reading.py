@@ -6,6 +6,7 @@ from datetime import date
 from itertools import groupby
 from statistics import median
 
+import psutil
 import requests
 
 from benchmarks.inputs import bots_on
@@ -42,10 +43,17 @@ def fill(bot):
     return papers[-1].id
 
 
-def milliseconds(method, link, **options):
-    start = time.perf_counter()
-    requests.request(method, link, allow_redirects=False, **options).raise_for_status()
-    return 1000 * (time.perf_counter() - start)
+def time_requests(name, service, links, form=None):
+    server, times = psutil.Process(service.popen.pid), []
+    cpu_before = sum(server.cpu_times()[:2])
+    for link in links:
+        start = time.perf_counter()
+        reply = requests.request("POST" if form else "GET", link, data=form, allow_redirects=False)
+        reply.raise_for_status()
+        times.append(1000 * (time.perf_counter() - start))
+    cpu = 1000 * (sum(server.cpu_times()[:2]) - cpu_before) / len(links)
+    figure = f"{median(times):.0f} ms (slowest {max(times):.0f}; {cpu:.0f} ms of CPU)"
+    report(f"Reading page after a year: {name}", figure, "under 200 ms", median(times) < 200)
 
 
 def main():
@@ -66,13 +74,9 @@ def main():
                 "earlier days": ["?view=days"] * 5,
                 "BibTeX of all that was liked": ["?view=bibtex"] * 5,
             }
-            timed = {name: [milliseconds("GET", link + q) for q in pages[name]] for name in pages}
-            timed["a thumb"] = [milliseconds("POST", link, data=thumb) for _ in range(5)]
-        for name, times in timed.items():
-            figure = f"{median(times):.0f} ms (slowest {max(times):.0f})"
-            report(
-                f"Reading page after a year: {name}", figure, "under 200 ms", median(times) < 200
-            )
+            for name, queries in pages.items():
+                time_requests(name, service, [link + query for query in queries])
+            time_requests("a thumb", service, [link] * 5, thumb)
 
 
 if __name__ == "__main__":
