@@ -66,3 +66,11 @@ def test_the_encoder_s_download(url, monkeypatch, caplog):
     monkeypatch.setattr(encoder, "_SECONDS_TO_ANSWER", 0.1)
     assert encoder.Encoder(None)([make_paper()]) is None
     assert "timed out" in caplog.text
+
+
+def test_a_chat_through_apprise(bot):
+    with dripping_server(b"HTTP/1.1") as address:
+        connect(bot, chat={"kind": "apprise", "url": f"json://{address}", "timeout": 0.1})
+        queue(bot, daily_edition())
+        send(bot, expect=1)
+    assert states(bot) == ["held"]

@@ -30,7 +30,7 @@ class BoundedClient(httpx.Client):
     def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
         try:
             with deadline(self._seconds):
-                return super().send(request, **options | {"stream": False})
+                return super().send(request, **options)
         except DeadlinePassed as error:
             raise httpx.ReadTimeout(str(error), request=request) from error
 

@@ -148,7 +148,7 @@ def _note_growth(
     if settings.settle_minutes and latest and (stored or latest != latest_before):
         if has_grown := latest in arrived.values():
             last_poll = runs(tx).get("poll")
-            growth = Growth.noticed(latest, now, last_poll and last_poll.succeeded_at)
+            growth = Growth.noticed(latest, now, last_poll.succeeded_at if last_poll else None)
         else:
             growth = Growth.from_json(stored, now)
         wait = time_to_wait(growth, harvest, now, settings)
