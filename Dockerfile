@@ -16,7 +16,7 @@ RUN /opt/brundage/bin/pip install --no-deps . \
     && /opt/brundage/bin/pip check \
     && /opt/brundage/bin/pip uninstall --yes pip \
     && find /opt/brundage -type d -name tests \
-        \( -path '*/scipy/*' -o -path '*/sklearn/*' -o -path '*/matplotlib/*' \) \
+        \( -path '*/scipy/*' -o -path '*/sklearn/*' \) \
         -prune -exec rm -r {} +
 
 FROM ${BASE}

@@ -4,8 +4,8 @@ name: Brundage Bot
 # Never on a push or a pull request, so that nobody else's code meets the secrets.
 on:
   schedule:
-    # After arXiv's announcement, and again for the weekly edition and whatever was late.
-    - cron: 23 4,15 * * *
+    # Once arXiv's listing has settled, and again for the weekly edition and whatever was late.
+    - cron: 23 5,15 * * *
   workflow_dispatch:
     inputs:
       first_run:
