@@ -57,7 +57,7 @@ def test_a_model_survives_its_file(blend, parts):
         (lambda parts: zipped(parts | {MANIFEST: "[" * 100_000}), "recursion"),
         (lambda parts: zipped(parts | {"network.bias": b"\xff" * 4}), "not finite"),
         (lambda parts: zipped(parts, zipfile.ZIP_BZIP2), "unknown way"),
-        (lambda parts: with_manifest(parts, lambda m: m.update(format=2)), "format"),
+        (lambda parts: with_manifest(parts, lambda m: m.update(format=3)), "format"),
         (lambda parts: with_manifest(parts, lambda m: m["card"].update(kind="os")), "kind, os"),
         (lambda parts: with_manifest(parts, lambda m: m["arrays"].pop("text.keys")), "do not fit"),
         (lambda p: with_manifest(p, lambda m: m["arrays"]["strongest"].update(dtype="|O")), "bad"),
@@ -96,9 +96,9 @@ def test_a_long_list_is_refused_though_the_manifest_declares_it(parts):
 @given(st.data())
 def test_a_tampered_file_is_refused_or_still_gives_probabilities(parts, data):
     name = data.draw(st.sampled_from([name for name, content in parts.items() if content]))
-    place, patch = data.draw(st.integers(0, len(parts[name]) - 1)), data.draw(st.binary(max_size=8))
-    changed = parts[name][:place] + patch + parts[name][place + len(patch) :]
+    index, patch = data.draw(st.integers(0, len(parts[name]) - 1)), data.draw(st.binary(max_size=8))
+    changed = parts[name][:index] + patch + parts[name][index + len(patch) :]
     with suppress(InputError):
         scorer = read_model(zipped(parts | {name: changed}), "it").scorer
         assert all(0 <= score <= 1 for score in scorer.scores(Batch(PAPERS)))
-        assert len(scorer.reasons(Batch(PAPERS), [0])) == 1
+        assert all(found.feature for found in scorer.influences(Batch(PAPERS), 0))

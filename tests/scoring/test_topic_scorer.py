@@ -1,5 +1,4 @@
 import random
-import re
 from dataclasses import replace
 from datetime import date
 from statistics import fmean
@@ -41,18 +40,18 @@ def test_any_topic_scores_any_papers_as_it_would_one_by_one(keywords, sentence, 
         scores = scorer.scores(Batch(day))
         assert ((scores >= 0) & (scores <= 1)).all()
         assert scores == pytest.approx([scorer.scores(Batch([one]))[0] for one in day], abs=1e-5)
-        assert len(scorer.reasons(Batch(day), range(len(day)))) == len(day)
-        assert scorer.reasons(Batch(day), []) == []
+        for row in range(len(day)):
+            assert np.isfinite([found.weight for found in scorer.influences(Batch(day), row)]).all()
 
 
-def test_a_reason_names_only_words_of_its_own_paper():
+def test_influences_are_words_of_their_own_paper():
     day = list(generate_papers([date(2026, 3, 3)], 40))
     topic = make_topic(shipped_space(), ["language model", "reasoning"], "", day[:2])
     best = np.argsort(-topic.scores(batch := Batch(day)))[:4].tolist()
-    for row, reason in zip(best, topic.reasons(batch, best), strict=True):
-        terms = re.split(", | and ", reason.removeprefix("mentions "))
-        text = f"{day[row].title} {day[row].abstract}".lower()
-        assert reason
+    for row in best:
+        terms = [found.feature for found in topic.influences(batch, row)]
+        text = f"{day[row].title}. {day[row].abstract}".lower()
+        assert terms
         assert all(term.lower() in text for term in terms)
 
 

@@ -73,7 +73,7 @@ def in_other_hands(papers):
     return [replace(paper, authors=("Cy Other", "Di Other")) for paper in papers]
 
 
-def test_a_track_record_knows_nothing_of_the_papers_own_day_or_later():
+def test_the_author_history_knows_nothing_of_the_papers_own_day_or_later():
     examples = examples_of(in_teams(EARLIER))
     day = examples.days == EARLIER_DAYS[10].toordinal()
     liked = examples.liked.copy()
@@ -81,7 +81,7 @@ def test_a_track_record_knows_nothing_of_the_papers_own_day_or_later():
     liked[unknown] = np.roll(liked[unknown], 7)
     bylines, margins = Bylines.of(examples.where(day).papers), np.zeros(len(examples))
     before, after = (
-        author_history(one, margins).measures(bylines)
+        author_history(one, Bylines.of(one.papers), margins).measures(bylines)
         for one in (examples, replace(examples, liked=liked))
     )
     assert before.any()
@@ -101,7 +101,7 @@ def test_a_prior_is_taken_only_where_it_helps(blend):
     few = [paper for paper in LATER if is_picked(paper)][::8]
     helped = trained(examples_of(LATER, few.__contains__), prior=prior)
     assert helped.card.prior == "wise"
-    assert helped.scorer.reasons(Batch(few), [0])[0]
+    assert helped.scorer.influences(Batch(few), 0)
 
     contrary = examples_of(EARLIER, lambda paper: paper.categories == ("cs.CV",))
     assert trained(contrary, prior=prior).card.prior is None

@@ -1,4 +1,4 @@
-"""Building the authors' track record from the examples."""
+"""Building the authors' history from the examples."""
 
 import numpy as np
 
@@ -9,9 +9,8 @@ from brundage_training.examples import Examples
 from brundage_training.validation import spread_of
 
 
-def author_history(examples: Examples, margins: Array) -> AuthorHistory:
+def author_history(examples: Examples, bylines: Bylines, margins: Array) -> AuthorHistory:
     """`margins` say how like the picks each paper is, by fits that had not seen its label."""
-    bylines = Bylines.of(examples.papers)
     order = np.lexsort((bylines.rows, bylines.keys))
     keys, counts = np.unique(bylines.keys, return_counts=True)
     later_papers = np.repeat(np.cumsum(counts), counts) - np.arange(len(order)) - 1
@@ -22,6 +21,7 @@ def author_history(examples: Examples, margins: Array) -> AuthorHistory:
         papers=bylines.rows[order][later_papers < MOST_PAPERS_OF_AN_AUTHOR],
         days=bylines.days,
         liked=examples.liked,
+        emphasis=examples.emphasis,
         sample_weight=np.maximum(examples.sample_weight, 1),
         # Rounded so that the file packs small.
         fit=np.round(fit * 8) / 8,

@@ -1,38 +1,23 @@
-"""Honest labels: a curator's picks, and the papers that they passed over."""
+"""Labelled papers: a curator's picks, and the papers that they passed over."""
 
-import logging
-import zlib
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
-from brundage.domain import Paper, Pick
-from brundage.errors import InputError
-from brundage.scoring.coverage import covered_days
+from brundage.domain import Paper
 from brundage.scoring.terms import Array
-from brundage.text.cleaning import counted
-from brundage.text.weeks import monday_of
 
-log = logging.getLogger(__name__)
-
-MOST_PAPERS = 120_000
 FEWEST_PICKS = 5
+# Up to this many picks are learnt from in seconds, so that a thumb can act by the next edition.
+SHORT_LIST = 200
 _HALF_A_YEAR = 183
-# A pick needs this many other papers within this many days.
-_FEWEST_NEARBY, _NEARBY = 5, 90
-# A week with fewer other papers holds only what was looked up, and says nothing of a rate.
-_FEWEST_IN_A_WEEK = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Judged:
-    paper: Paper
-    pick: Pick
+# Votes count up to this quantile of the picks' votes, so that a few hits do not drown the rest.
+_VOTES_CAPPED_AT = 0.9
+# One rejection weighs as much as a pick. All together stay under this share of the background.
+_REJECTIONS_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -50,6 +35,7 @@ class Examples:
     sample_weight: Array
     rejected: Array  # The curator said "not this".
     curator: str = ""
+    votes: Array | None = None  # NaN where they are not known.
 
     def __len__(self) -> int:
         return len(self.papers)
@@ -59,14 +45,29 @@ class Examples:
         return int(self.liked.sum())
 
     @cached_property
+    def emphasis(self) -> Array:
+        """How much each paper counts as a pick: 0 if it is none, and 1 for the average pick."""
+        emphasis = self.liked.astype(np.float64)
+        if self.votes is not None and (voted := self.liked & ~np.isnan(self.votes)).any():
+            votes = np.maximum(self.votes[voted], 0)
+            capped = 1 + np.minimum(votes, np.quantile(votes, _VOTES_CAPPED_AT))
+            emphasis[voted] = capped / capped.mean()
+        return emphasis
+
+    @property
+    def effective_picks(self) -> float:
+        """Kish's effective sample size: the number of picks, or less where votes differ."""
+        return float(self.emphasis.sum() ** 2 / (self.emphasis**2).sum())
+
+    @cached_property
     def days(self) -> Array:
         return np.array([paper.day.toordinal() for paper in self.papers])
 
     def where(self, mask: Array) -> "Examples":
         papers = list(compress(self.papers, mask))
-        return Examples(
-            papers, self.liked[mask], self.sample_weight[mask], self.rejected[mask], self.curator
-        )
+        votes = None if self.votes is None else self.votes[mask]
+        liked, rejected = self.liked[mask], self.rejected[mask]
+        return Examples(papers, liked, self.sample_weight[mask], rejected, self.curator, votes)
 
     def sample(self, most_others: int) -> Array:
         """A mask of every judged paper, and of about this many of those passed over."""
@@ -95,6 +96,11 @@ class Examples:
         periods: Array = (self.days.max() - self.days) // _HALF_A_YEAR
         return periods
 
+    def graded_weights(self) -> Array:
+        """To measure with, where a pick should count by its votes."""
+        weights: Array = self.sample_weight * np.where(self.liked, self.emphasis, 1)
+        return weights
+
     def fit_weights(self) -> Array:
         """Weights of mean 1 under which picks and the rest weigh the same, in each half-year.
 
@@ -102,83 +108,11 @@ class Examples:
         """
         periods = self._periods
         others = np.where(self.liked, 0, np.maximum(self.sample_weight, 1))
-        picks_in, others_in = np.bincount(periods, self.liked), np.bincount(periods, others)
+        picks_in, others_in = np.bincount(periods, self.emphasis), np.bincount(periods, others)
         # One pick's worth is spread evenly, so that a period without picks still counts a little.
         shares = picks_in / np.maximum(others_in, 1) + 1 / others.sum()
         others = others * shares[periods]
-        # A rejection says as much as a pick.
-        others = np.where(self.rejected, np.maximum(others, 1), others)
-        weights: Array = np.where(self.liked, 1 / self.picks, others / others.sum())
+        rejection = 1 / (1 + self.rejected.sum() / (_REJECTIONS_SHARE * self.picks))
+        others = np.where(self.rejected, np.maximum(others, rejection), others)
+        weights: Array = np.where(self.liked, self.emphasis / self.picks, others / others.sum())
         return weights * (len(self) / 2)
-
-
-def gather_examples(
-    curator: str,
-    judged: Sequence[Judged],
-    papers_per_day: Mapping[date, int],
-    papers_of: Callable[[date], Iterable[Paper]],
-    today: date,
-    most_papers: int = MOST_PAPERS,
-) -> Examples:
-    """Every judged paper, and those passed over on the covered days, sampled if too many."""
-    if (picks := sum(one.pick.liked for one in judged)) < FEWEST_PICKS:
-        raise InputError(
-            f"{curator} has {counted(picks, 'pick')} among the stored papers, and training needs "
-            f"{FEWEST_PICKS} (20 or more work better). Add some with `brundage picks add`."
-        )
-    liked = [(one.paper.day, one.pick.picked_on) for one in judged if one.pick.liked]
-    picks_per_day = Counter(day for day, _ in liked)
-    others_per_day = {day: papers_per_day[day] - picks_per_day[day] for day in papers_per_day}
-    days = _with_background(covered_days(liked, papers_per_day, today), others_per_day)
-    room = max(most_papers - len(judged), most_papers // 2)
-    quota = _daily_quota([others_per_day[day] for day in days], room)
-
-    rows = [(one.paper, one.pick.liked, float(one.paper.day in days)) for one in judged]
-    judged_ids = {one.paper.id for one in judged}
-    for day in sorted(days):
-        others = [paper for paper in papers_of(day) if paper.id not in judged_ids]
-        sample = sorted(others, key=lambda paper: zlib.crc32(paper.id.encode()))[:quota]
-        rows += [(paper, False, len(others) / len(sample)) for paper in sample]
-    rows.sort(key=lambda row: (row[0].day, row[0].id))
-    papers = [paper for paper, _, _ in rows]
-    is_liked, sample_weight = (np.array([row[place] for row in rows]) for place in (1, 2))
-    rejected = np.array([paper.id in judged_ids for paper in papers]) & ~is_liked
-    examples = _comparable(Examples(papers, is_liked, sample_weight, rejected, curator))
-    if all(examples.sample_weight[side].any() for side in (examples.liked, ~examples.liked)):
-        return examples
-    return replace(examples, sample_weight=np.maximum(examples.sample_weight, 1))
-
-
-def _comparable(examples: Examples) -> Examples:
-    """Without picks that have no other papers of their time, which would teach their era."""
-    others = examples.days[~examples.liked]
-    before, after = (np.searchsorted(others, examples.days + d) for d in (-_NEARBY, _NEARBY))
-    kept = examples.where(~examples.liked | (after - before >= _FEWEST_NEARBY))
-    if kept.picks < FEWEST_PICKS:
-        raise InputError(
-            f"There is nothing to compare {examples.curator}'s picks with: hardly any other papers "
-            f"of their days ({examples.papers[0].day} to {examples.papers[-1].day}) are stored. "
-            "`brundage train` fetches some if it can reach arXiv; or use `brundage import FILE`."
-        )
-    if left_out := examples.picks - kept.picks:
-        log.warning(
-            "Left out, for lack of other papers of their time: %s.", counted(left_out, "pick")
-        )
-    return kept
-
-
-def _with_background(covered: set[date], others_per_day: Mapping[date, int]) -> set[date]:
-    others_per_week: Counter[date] = Counter()
-    for day in covered:
-        others_per_week[monday_of(day)] += others_per_day[day]
-    days = {day for day in covered if others_per_week[monday_of(day)] >= _FEWEST_IN_A_WEEK}
-    return days or covered
-
-
-def _daily_quota(counts: Sequence[int], room: int) -> int:
-    """The most papers a day that fit the room. Thin days are kept whole."""
-    for place, count in enumerate(sorted(counts)):
-        if count * (len(counts) - place) > room:
-            return max(room // (len(counts) - place), 1)
-        room -= count
-    return max(counts, default=0)

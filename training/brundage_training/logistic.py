@@ -20,7 +20,7 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
     fields = [field for field in _SCALES if recipe.use_authors or field != "authors"]
     features = Features.of(examples.papers, fields)
     x, liked = features.x, examples.liked
-    scale = features.by_field(_SCALES) * examples.picks**0.5
+    scale = features.by_field(_SCALES) * examples.effective_picks**0.5
 
     if (later := later_days(examples)) is None:
         fold = folds(liked)
@@ -38,6 +38,8 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
         offset += slope * bias
 
     network = Network.linear(np.array([slope]), offset)
-    scorer = BlendScorer(features.projections(coefficients[:, None]), None, network)
+    scorer = BlendScorer(
+        features.projections(coefficients[:, None]), np.zeros(0, np.uint32), None, network
+    )
     settings: dict[str, float | str] = {f"scale of {field}": _SCALES[field] for field in fields}
     return Fitted(with_strongest_terms(scorer, examples), validation, settings)

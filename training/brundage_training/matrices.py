@@ -9,22 +9,29 @@ from scipy import sparse
 
 from brundage.domain import Paper
 from brundage.scoring.batch import batches
-from brundage.scoring.terms import Array, Bag
+from brundage.scoring.terms import Array, Bag, label_keys, word_keys
+from brundage.scoring.traits import category_traits
 from brundage.scoring.vocabulary import Projection, Vocabulary
 
 Matrix: TypeAlias = sparse.csr_array
 
 _MOST_TERMS = {"text": 100_000, "authors": 100_000}
 _MOST_OTHER_TERMS = 25_000
-_FEWEST_PAPERS = {"text": 4, "title": 3, "comments": 3, "traits": 3, "style": 3, "authors": 2}
+_PAPERS_FOR_WORDS = 10_000
+_FEWEST_PAPERS = {"text": 3, "title": 3, "comments": 3, "traits": 3, "style": 3, "authors": 2}
 
 
 @dataclass(frozen=True)
 class Features:
-    """`x` has a row for each paper, and the columns of each vocabulary in turn."""
+    """`x` has a row for each paper, and the columns of each vocabulary in turn.
+
+    The text comes first, and `is_word` tells its single words from its pairs.
+    """
 
     vocabularies: Sequence[Vocabulary]
     x: Matrix
+    is_word: Array
+    category_columns: Array
 
     @classmethod
     def of(cls, papers: Sequence[Paper], fields: Sequence[str]) -> "Features":
@@ -32,7 +39,25 @@ class Features:
         vocabularies = [
             _vocabulary(field, [some[index] for some in bags]) for index, field in enumerate(fields)
         ]
-        return cls(vocabularies, _stacked(vocabularies, bags))
+        sample = papers[:: len(papers) // _PAPERS_FOR_WORDS + 1]
+        words = [word_keys(batch.texts("text")) for batch in batches(sample)]
+        is_word = np.isin(vocabularies[0].keys, np.concatenate(words))
+        listed = {paper.categories for paper in papers}
+        categories = label_keys({trait for some in listed for trait in category_traits(some)})
+        is_category = [
+            np.isin(vocabulary.keys, categories) & (vocabulary.field == "traits")
+            for vocabulary in vocabularies
+        ]
+        category_columns = np.flatnonzero(np.concatenate(is_category))
+        return cls(vocabularies, _stacked(vocabularies, bags), is_word, category_columns)
+
+    def commonest(self, field: str, most: int) -> tuple[Array, Array]:
+        """The sorted keys of the field's commonest terms, and their columns of `x`, dense."""
+        keys = next(one.keys for one in self.vocabularies if one.field == field)
+        values = self.x[:, np.flatnonzero(self.by_field({field: 1}))] if most else self.x[:, :0]
+        counts = np.bincount(values.indices, minlength=values.shape[1])
+        columns = np.sort(np.argsort(-counts, kind="stable")[:most])
+        return keys[columns], values[:, columns].toarray()
 
     def by_field(self, values: Mapping[str, float]) -> Array:
         """A value for each column: its field's, or 0."""
@@ -42,9 +67,9 @@ class Features:
     def projections(self, members: Array) -> list[Projection]:
         """For scoring. `members` has a row for each column of `x`."""
         ends = np.cumsum([len(vocabulary.keys) for vocabulary in self.vocabularies])
-        no_terms, no_themes = np.zeros(0, np.int32), np.zeros((0, 0), np.int8)
+        no_terms, no_vectors = np.zeros(0, np.int32), np.zeros((0, 0), np.int8)
         parts = zip(self.vocabularies, np.split(members, ends[:-1]), strict=True)
-        return [Projection(vocabulary, part, no_terms, no_themes) for vocabulary, part in parts]
+        return [Projection(vocabulary, part, no_terms, no_vectors) for vocabulary, part in parts]
 
 
 def _stacked(vocabularies: Sequence[Vocabulary], bags: list[list[Bag]]) -> Matrix:

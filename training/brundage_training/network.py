@@ -6,74 +6,93 @@ from scipy.special import expit
 from brundage.scoring.network import Network
 from brundage.scoring.terms import Array
 from brundage_training.solver import fit_logistic
+from brundage_training.validation import spread_of
 
 _SHARE_OF_PICKS = 0.1
+_CORRECTION_SCALE = 0.12
 _UNITS = 24
+_INITIAL_SCALE = 0.7
+_LEAST_SLOPE = 0.05
 # The further the network may go from the mix, the more its runs differ, and the more are averaged.
 _FEWEST_RUNS, _MOST_RUNS, _PICKS_A_RUN = 4, 12, 250
-_MOST_STEPS, _BATCH, _RATE = 800, 256, 0.01
-_NOISE, _DROPOUT = 1.7, 0.2
+_FEWEST_STEPS, _MOST_STEPS, _PAPERS_A_STEP = 50, 800, 10
+_BATCH, _LEARNING_RATE, _WARMUP_STEPS = 256, 0.01, 20
+_ADAM_BETA1, _ADAM_BETA2, _ADAM_EPSILON = 0.9, 0.99, 1e-7
+_NOISE, _DROPOUT = 1.3, 0.2
 # Divided by the number of picks: with few, the network stays at the mix.
-_DECAY, _DIRECT_DECAY = 2.5, 3.0
+_WEIGHT_DECAY, _DIRECT_WEIGHT_DECAY = 2.5, 3.0
+# Smaller weights become 0, since subnormal numbers are a hundred times as slow.
+_SMALLEST_WEIGHT = 1e-12
 
 
-def fit_network(inputs: Array, liked: Array, weights: Array, mix: Array, spread: Array) -> Network:
-    """`mix` weighs the standardised inputs; `spread` is how large each looks to the network."""
+def fit_linear(x: Array, liked: Array, weights: Array, mix: Array) -> Network:
+    """For a short list: the mix, corrected by a logistic regression as far as the picks insist."""
+    weights = weights * np.where(liked, _SHARE_OF_PICKS, 1 - _SHARE_OF_PICKS)
+    margins = x @ mix.astype(x.dtype)
+    spread = spread_of(margins)
+    scale = liked.sum() ** 0.5 * np.append(1, np.full(len(mix), _CORRECTION_SCALE))
+    found, _ = fit_logistic(np.column_stack([margins / spread, x]), liked, weights, scale)
+    return Network.linear(max(found[0], _LEAST_SLOPE) * mix / spread + found[1:])
+
+
+def fit_network(x: Array, liked: Array, weights: Array, mix: Array) -> Network:
+    """`x` holds standardised inputs, and `mix` the weights to start from."""
     weights = weights * np.where(liked, _SHARE_OF_PICKS, 1 - _SHARE_OF_PICKS)
     weights /= weights.sum()
-    centre, deviation = inputs.mean(0), inputs.std(0)
-    scale = np.divide(spread, deviation, out=np.zeros_like(spread), where=deviation > 1e-4)
-    x = ((inputs - centre) * scale).astype(np.float32)
-    mix = mix / spread
-    (slope,), bias = fit_logistic((x @ mix)[:, None], liked, weights, liked.sum() ** 0.5)
-    start = max(slope, 0.05) * mix
+    margins = x @ mix.astype(x.dtype)
+    (slope,), bias = fit_logistic(margins[:, None], liked, weights, liked.sum() ** 0.5)
+    slope = max(slope, _LEAST_SLOPE)
     seeds = range(np.clip(liked.sum() // _PICKS_A_RUN, _FEWEST_RUNS, _MOST_RUNS))
-    runs = [_descend(x, liked, weights, x @ start + bias, seed) for seed in seeds]
+    runs = [_descend(x, liked, weights, slope * margins + bias, seed) for seed in seeds]
     hidden, hidden_bias, out, direct, shift = zip(*runs, strict=True)
-    mean_of_runs = Network(
-        start + np.mean(direct, 0),
+    return Network(
+        slope * mix + np.mean(direct, 0),
         float(bias + np.mean(shift)),
         np.hstack(hidden),
         np.concatenate(hidden_bias),
         np.concatenate(out) / len(runs),
     )
-    return mean_of_runs.after(np.diag(scale), -centre * scale)
 
 
 def _descend(x: Array, liked: Array, weights: Array, start: Array, seed: int) -> list[Array]:
     """Adam on what `start` gets wrong, with noisy inputs, dropout and weight decay."""
     random, (papers, width) = np.random.default_rng(seed), x.shape
-    first = random.normal(0, 0.7 / width**0.5, (width, _UNITS))
-    parts = [
-        part.astype(np.float32) for part in (first, *map(np.zeros, (_UNITS, _UNITS, width, 1)))
+    hidden = random.normal(0, _INITIAL_SCALE / width**0.5, (width, _UNITS)).astype(np.float32)
+    hidden_bias, out, direct, shift = (np.zeros(n, np.float32) for n in (_UNITS, _UNITS, width, 1))
+    parameters = [hidden, hidden_bias, out, direct, shift]
+    decays = [_WEIGHT_DECAY, 0, _WEIGHT_DECAY, _DIRECT_WEIGHT_DECAY, 0]
+    optimisers = [
+        _Adam(parameter, decay / int(liked.sum()))
+        for parameter, decay in zip(parameters, decays, strict=True)
     ]
-    hidden, hidden_bias, out, direct, shift = parts
-    decays = [decay / int(liked.sum()) for decay in (_DECAY, 0, _DECAY, _DIRECT_DECAY, 0)]
-    means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
-    steps = min(_MOST_STEPS, 50 + papers // 10)
+    steps = min(_MOST_STEPS, _FEWEST_STEPS + papers // _PAPERS_A_STEP)
     for step, rows in enumerate(random.choice(papers, (steps, _BATCH), p=weights)):
         clean = x[rows]
         noisy = clean + _NOISE * (random.random(clean.shape, np.float32) - 0.5)
         sums = noisy @ hidden + hidden_bias
-        gates = (sums > 0) & (random.random(sums.shape, np.float32) > _DROPOUT)
-        gains = gates / np.float32(1 - _DROPOUT)
-        guesses = expit(start[rows] + clean @ direct + (sums * gains) @ out + shift)
-        errors = ((guesses - liked[rows]) / _BATCH).astype(np.float32)
+        is_active = (sums > 0) & (random.random(sums.shape, np.float32) > _DROPOUT)
+        gains = is_active / np.float32(1 - _DROPOUT)
+        units = sums * gains
+        chances = expit(start[rows] + clean @ direct + units @ out + shift)
+        errors = ((chances - liked[rows]) / _BATCH).astype(np.float32)
         back = np.outer(errors, out) * gains
-        gradients = (
-            noisy.T @ back,
-            back.sum(0),
-            errors @ (sums * gains),
-            errors @ clean,
-            errors.sum(),
-        )
-        rate = _RATE * min(1, (step + 1) / 20) * (1 - step / steps)
-        for part, slope, decay, mean, square in zip(
-            parts, gradients, decays, means, squares, strict=True
-        ):
-            decayed = slope + decay * part
-            mean += 0.1 * (decayed - mean)
-            square += 0.01 * (decayed * decayed - square)
-            part -= rate * mean / (np.sqrt(square) + 1e-7)
-            part[np.abs(part) < 1e-12] = 0  # Subnormal numbers are a hundred times as slow.
-    return parts
+        gradients = noisy.T @ back, back.sum(0), errors @ units, errors @ clean, errors.sum()
+        rate = _LEARNING_RATE * min(1, (step + 1) / _WARMUP_STEPS) * (1 - step / steps)
+        for optimiser, gradient in zip(optimisers, gradients, strict=True):
+            optimiser.step(gradient, rate)
+    return parameters
+
+
+class _Adam:
+    """Updates one array where it lies."""
+
+    def __init__(self, parameter: Array, weight_decay: float) -> None:
+        self._parameter, self._weight_decay = parameter, weight_decay
+        self._mean, self._mean_square = np.zeros_like(parameter), np.zeros_like(parameter)
+
+    def step(self, gradient: Array, rate: float) -> None:
+        gradient = gradient + self._weight_decay * self._parameter
+        self._mean += (1 - _ADAM_BETA1) * (gradient - self._mean)
+        self._mean_square += (1 - _ADAM_BETA2) * (gradient * gradient - self._mean_square)
+        self._parameter -= rate * self._mean / (np.sqrt(self._mean_square) + _ADAM_EPSILON)
+        self._parameter[np.abs(self._parameter) < _SMALLEST_WEIGHT] = 0

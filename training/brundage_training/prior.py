@@ -3,15 +3,15 @@
 import numpy as np
 
 from brundage.scoring.batch import batches
-from brundage.scoring.card import Validation
 from brundage.scoring.scorer import log_odds
 from brundage.scoring.terms import Array
 from brundage.scoring.with_prior import WithPrior
 from brundage_training.examples import Examples
 from brundage_training.recipe import Fitted, Prior
 from brundage_training.solver import fit_logistic
-from brundage_training.validation import calibration, validation_of
+from brundage_training.validation import average_precision, calibration, validation_of
 
+_FEWEST_OTHERS, _OTHERS_A_PICK = 5000, 20
 _USUAL_SHARE = 0.3
 # The usual share counts for as much as this many held-out picks.
 _WEIGHT_OF_THE_USUAL_SHARE = 20
@@ -22,6 +22,8 @@ _MOST_SHARE_IF_SEEN = 0.5
 
 def mix_in(prior: Prior, own: Fitted, held: Examples, margins: Array, picks: int) -> Fitted:
     """`margins` are the own model's log-odds for held-out papers."""
+    kept = held.sample(max(_FEWEST_OTHERS, _OTHERS_A_PICK * held.picks))
+    held, margins = held.thinned_to(kept), margins[kept]
     theirs = np.concatenate([log_odds(prior.scorer.scores(b)) for b in batches(held.papers)])
     spreads = np.maximum([margins.std(), theirs.std()], 1e-3)
     both = np.column_stack([margins, theirs]) / spreads
@@ -31,7 +33,7 @@ def mix_in(prior: Prior, own: Fitted, held: Examples, margins: Array, picks: int
     share = max(share, _LEAST_SHARE)
     mixed = both @ [1 - share, share]
     validation = own.validation and validation_of(held, mixed)
-    gain = _precision(validation) - _precision(own.validation)
+    gain = _precision(held, mixed) - _precision(held, margins)
     if validation and gain <= 0 and not prior.insisted:
         return _without(prior, own)
     slope, offset = calibration(mixed, held.liked, held.sample_weight)
@@ -61,8 +63,8 @@ def _share(prior: Prior, both: Array, held: Examples, picks: int) -> float:
     return min(share, _MOST_SHARE_IF_SEEN) if has_seen else share
 
 
-def _precision(validation: Validation | None) -> float:
-    return validation.average_precision if validation else 0
+def _precision(held: Examples, scores: Array) -> float:
+    return average_precision(held.liked, scores, held.graded_weights())
 
 
 def _without(prior: Prior, own: Fitted) -> Fitted:

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd
 
 from brundage.domain import Paper
 from brundage.scoring.batch import batches
-from brundage.scoring.terms import Array, bag_of_words
+from brundage.scoring.bylines import Bylines
+from brundage.scoring.terms import Array, bag_of_words, words_of
 from brundage.scoring.topic_space import (
     TopicSpace,
     known_terms,
     rounded,
     topic_bags,
     unit,
-    words_of,
 )
-from brundage_training.kinship import kinship_of, vectors_of_kin
+from brundage_training.contrastive import coauthorship_of, train_vectors
 from brundage_training.matrices import papers_per_term
 
 _DIMENSIONS = 192
@@ -27,6 +27,8 @@ _FEWEST_PAPERS_FOR_A_PAIR = 20
 _LEAST_SHARE_OF_A_PAIR = 0.03
 _SHARE_OF_A_FUNCTION_WORD = 0.4
 _EPOCHS = 10
+_SELF_PAIRED_SHARE = 0.4
+_LEAST_SPREAD = 1e-6
 
 
 def learn_space(papers: Sequence[Paper], dimensions: int = _DIMENSIONS) -> TopicSpace:
@@ -34,8 +36,24 @@ def learn_space(papers: Sequence[Paper], dimensions: int = _DIMENSIONS) -> Topic
     idf = np.log(len(papers) / counts).astype(np.float32)
     texts = _tf_idf(papers, keys, idf)
     main = randomized_svd(texts, 2 * dimensions, n_iter=3, random_state=0)[2].T
-    vectors = vectors_of_kin(kinship_of(papers), texts, main, dimensions, _EPOCHS)
+    coauthorship = coauthorship_of(Bylines.of(papers))
+    start = _first_guess(texts, coauthorship, main, dimensions)
+    vectors = train_vectors(texts, coauthorship, start, _EPOCHS * len(papers), _SELF_PAIRED_SHARE)
     return TopicSpace(keys, idf, *rounded(vectors), unit(texts @ vectors).mean(axis=0))
+
+
+def _first_guess(
+    texts: sparse.csr_array, coauthorship: sparse.csr_array, main: Array, dimensions: int
+) -> Array:
+    """Of the texts' main directions, those along which papers by the same authors agree most."""
+    papers = texts @ main
+    papers -= papers.mean(axis=0)
+    between = papers.T @ (coauthorship @ papers / np.maximum(coauthorship.sum(axis=1), 1)[:, None])
+    # Texts that repeat each other may not spread along every direction.
+    spread = papers.T @ papers + _LEAST_SPREAD * len(papers) * np.eye(len(between))
+    agreement, axes = linalg.eigh(between + between.T, spread)
+    vectors: Array = main @ (axes * np.sqrt(np.abs(agreement)))[:, -dimensions:]
+    return vectors
 
 
 def _vocabulary(papers: Sequence[Paper]) -> tuple[Array, Array]:

@@ -21,7 +21,10 @@ _CLEAR_LEAD = 2.6
 
 @dataclass(frozen=True)
 class Trial:
-    """Both models' average precision, and the standard error of the difference."""
+    """Both models' average precision, and the standard error of the difference.
+
+    A pick counts by its votes, as in training.
+    """
 
     picks: int
     old: float
@@ -60,8 +63,9 @@ def hold_trial(old: Scorer, new: Scorer, examples: Examples) -> Trial:
             average_precision(examples.liked, new_scores, weights),
         )
 
+    weights = examples.graded_weights()
     # The Bayesian bootstrap: no resample is left without picks.
     rng = np.random.default_rng(0)
     draws = (rng.exponential(size=len(examples)) for _ in range(_RESAMPLES))
-    leads = np.diff([precisions(examples.sample_weight * draw) for draw in draws])
-    return Trial(examples.picks, *precisions(examples.sample_weight), float(leads.std()))
+    leads = np.diff([precisions(weights * draw) for draw in draws])
+    return Trial(examples.picks, *precisions(weights), float(leads.std()))

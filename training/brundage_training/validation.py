@@ -10,7 +10,8 @@ from brundage_training.examples import Examples
 
 _LATER_SHARE = 0.2
 _FEWEST_LATER_PICKS = 15
-_ROUNDING = 1e-4
+_BEST_OF_A_DAY = 10
+ROUNDING = 1e-4
 
 
 def later_days(examples: Examples) -> Array | None:
@@ -44,14 +45,26 @@ def validation_of(later: Examples, scores: Array) -> Validation:
         papers=round(counted.sample_weight.sum()),
         picks=counted.picks,
         average_precision=average_precision(counted.liked, scores[counts], counted.sample_weight),
+        hit_rate=_hit_rate(counted, scores[counts]),
         chance=float(np.average(counted.liked, weights=counted.sample_weight)),
     )
+
+
+def _hit_rate(examples: Examples, scores: Array) -> float | None:
+    """The share of picks among each day's best. None where sampling has blurred the top."""
+    if (examples.sample_weight > 1).any():
+        return None
+    hits = []
+    for day in np.unique(examples.days[~examples.liked]):
+        rows = np.flatnonzero(examples.days == day)
+        hits += examples.liked[rows[np.argsort(-scores[rows])[:_BEST_OF_A_DAY]]].tolist()
+    return float(np.mean(hits))
 
 
 def spread_of(values: Array) -> float:
     """The standard deviation; or 1, if the values differ only by rounding."""
     spread = float(values.std())
-    return spread if spread > _ROUNDING else 1.0
+    return spread if spread > ROUNDING else 1.0
 
 
 def calibration(margins: Array, liked: Array, sample_weight: Array) -> tuple[float, float]:

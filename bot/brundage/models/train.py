@@ -11,9 +11,12 @@ from brundage.models.registry import LoadedModel, encoder, load_model, save_mode
 from brundage.picks.background import gather_background
 from brundage.scoring.shipped import DEFAULT_MODEL
 from brundage.scoring.with_prior import MOST_DEPTH, depth
-from brundage.store.papers import get_papers, papers_of_day, papers_per_day
+from brundage.store.papers import get_papers, papers_per_day
 from brundage.store.picks import curators, picks_of
-from brundage_training.examples import MOST_PAPERS, Examples, Judged, gather_examples
+from brundage.store.pruning import sample_of_day
+from brundage.store.references import works_not_on_arxiv
+from brundage_training.examples import Examples
+from brundage_training.gathering import Judged, gather_examples
 from brundage_training.kinds import DEFAULT_KIND, check_kind, train_model
 from brundage_training.recipe import Prior, Recipe
 
@@ -69,7 +72,7 @@ def stored_examples(
     *,
     since: date = date.min,
     until: date | None = None,
-    most_papers: int = MOST_PAPERS,
+    most_papers: int | None = None,
 ) -> Examples:
     """The curator's picks among the papers of those days, as they were known on `until`.
 
@@ -77,7 +80,8 @@ def stored_examples(
     """
     with context.db.read() as tx:
         picks = picks_of(tx, name)
-        if not picks:
+        works = works_not_on_arxiv(tx, name, context.clock.now().date())
+        if not picks and not works:
             known = ", ".join(curators(tx))
             raise InputError(
                 f"No curator is named {name}.{f' The curators are: {known}.' if known else ''} "
@@ -95,9 +99,12 @@ def stored_examples(
             for pick in picks
             if (paper := papers.get(pick.paper_id)) and since <= paper.day <= last
         ]
+        judged += [
+            Judged(work, pick, on_arxiv=False) for work, pick in works if since <= work.day <= last
+        ]
 
         per_day = papers_per_day(tx, since, last)
         today = until or max([context.clock.now().date(), *per_day])
         return gather_examples(
-            name, judged, per_day, partial(papers_of_day, tx), today, most_papers
+            name, judged, per_day, partial(sample_of_day, tx), today, most_papers
         )

@@ -24,6 +24,17 @@ MEASURES = (
     "overlap rate", "overlap picks", "overlap papers", "overlap fit",
     "team rate", "team picks", "team papers",
 )  # fmt: skip
+# By a measure's last word.
+_KINDS = {"rate": "picks", "picks": "picks", "fit": "fit", "papers": "papers", "size": "papers"}
+_LIKE = "has authors whose earlier papers resemble the picks"
+_UNLIKE = "has authors whose earlier papers are unlike the picks"
+_NEVER_PICKED = "has authors who were never picked"
+_ACTIVITY = "how much its authors have written, and in how large teams"
+HISTORY_PHRASES = (_LIKE, _UNLIKE, _NEVER_PICKED, _ACTIVITY)
+_NAMES_TOLD = 3
+_PAPERS_OF_ONE_PERSON = 8
+# Each mean is taken as if there were this many more ordinary papers.
+_RATE_PSEUDOCOUNT, _MEAN_PSEUDOCOUNT, _TEAM_PSEUDOCOUNT = 3, 2, 0.3
 
 
 @dataclass(frozen=True)
@@ -31,7 +42,8 @@ class AuthorHistory:
     """Author `keys[i]` wrote the next `lengths[i]` of `papers`, which index the other arrays.
 
     A paper's `fit` is how like the picks it is itself, in standard deviations. That tells of an
-    author even when the picks are too few to include them.
+    author even when the picks are too few to include them. Its `emphasis` is 0 unless it was
+    picked, and 1 on average if it was: more for a pick with many votes.
     """
 
     keys: Array
@@ -39,6 +51,7 @@ class AuthorHistory:
     papers: Array
     days: Array
     liked: Array
+    emphasis: Array
     sample_weight: Array
     fit: Array
     team_sizes: Array
@@ -49,18 +62,39 @@ class AuthorHistory:
         by_name = self._by_name(bylines, signatures, earlier)
         return np.column_stack([*by_name, *self._by_team(bylines, signatures, earlier)])
 
-    def influence(self, paper: Batch, weight: float) -> Influence:
-        """The whole record of a lone paper's authors, put into words."""
-        bylines = paper.bylines
-        signatures, earlier = self._earlier(bylines)
-        picks = np.bincount(signatures, self.liked[earlier], len(bylines.keys))
-        if not picks.any():
-            return Influence("traits", "has authors with earlier papers, none picked", weight)
-        best = np.argsort(-picks, kind="stable")[: min(np.count_nonzero(picks), 3)]
-        names = paper.spelling("authors")
-        distinct = int(self.liked[np.unique(earlier)].sum())
-        told = ", ".join(f"{names[int(bylines.keys[i])]} ({picks[i]:.0f})" for i in best)
-        return Influence("authors", f"earlier picks by {told}", weight, distinct)
+    def influences(self, paper: Batch, effects: Array) -> list[Influence]:
+        """What a lone paper's `MEASURES` add to its log-odds, summed by kind and put into words."""
+        totals = {"picks": 0.0, "fit": 0.0, "papers": 0.0}
+        for measure, effect in zip(MEASURES, effects.tolist(), strict=True):
+            totals[_KINDS[measure.split()[-1]]] += effect
+        signatures, earlier = self._earlier(paper.bylines)
+        if not len(earlier):
+            return []
+        # Each kind is worded by its direction, so that a gain is never put down to a lack.
+        found = [Influence("traits", _LIKE if totals["fit"] > 0 else _UNLIKE, totals["fit"])]
+        if self.liked[earlier].any():
+            found.append(self._picked_before(paper, signatures, earlier, totals["picks"]))
+        elif totals["picks"] < 0:
+            found.append(Influence("traits", _NEVER_PICKED, totals["picks"]))
+        else:
+            totals["papers"] += totals["picks"]
+        found.append(Influence("traits", _ACTIVITY, totals["papers"]))
+        return [influence for influence in found if influence.weight]
+
+    def _picked_before(
+        self, paper: Batch, signatures: Array, earlier: Array, weight: float
+    ) -> Influence:
+        keys, names = paper.bylines.keys, paper.spelling("authors")
+        picks = np.bincount(signatures, self.liked[earlier], len(keys))
+        best = np.argsort(-picks, kind="stable")[: min(np.count_nonzero(picks), _NAMES_TOLD)]
+        told = ", ".join(f"{names[int(keys[i])]} ({picks[i]:.0f})" for i in best)
+        # Surely theirs are the papers that share two names, or one name that has few papers.
+        papers, shared = np.unique(earlier, return_counts=True)
+        written = np.bincount(signatures, np.maximum(self.sample_weight[earlier], 1))
+        sure = np.union1d(papers[shared > 1], earlier[written[signatures] <= _PAPERS_OF_ONE_PERSON])
+        theirs = int(self.liked[sure].sum())
+        feature = f"earlier picks by {told}; {theirs} unlikely to be a namesake's"
+        return Influence("authors", feature, weight, theirs)
 
     def _earlier(self, bylines: Bylines) -> tuple[Array, Array]:
         """Pairs of a signature in the bylines and an earlier paper under that name."""
@@ -80,13 +114,19 @@ class AuthorHistory:
             return np.bincount(signatures, weights * values, len(bylines.keys))
 
         count = total(1.0)
-        rate = self._log_lift(total(self.liked[earlier]), count, 3)
-        fit = total(self.fit[earlier]) / (count + 2)
-        team = total(self._log_team_sizes[earlier]) / (count + 2)
+        rate = self._log_lift(total(self.emphasis[earlier]), count, _RATE_PSEUDOCOUNT)
+        fit = total(self.fit[earlier]) / (count + _MEAN_PSEUDOCOUNT)
+        team = total(self._log_team_sizes[earlier]) / (count + _MEAN_PSEUDOCOUNT)
         return [
-            bylines.best(rate), bylines.mean(rate), bylines.first(rate), bylines.last(rate),
-            bylines.best(fit), bylines.mean(fit), bylines.last(fit), bylines.mean(team),
-        ]  # fmt: skip
+            bylines.best(rate),
+            bylines.mean(rate),
+            bylines.first(rate),
+            bylines.last(rate),
+            bylines.best(fit),
+            bylines.mean(fit),
+            bylines.last(fit),
+            bylines.mean(team),
+        ]
 
     def _by_team(self, bylines: Bylines, signatures: Array, earlier: Array) -> list[Array]:
         """Many people share a name; few share two names on one paper."""
@@ -94,22 +134,26 @@ class AuthorHistory:
         pairs, shared = np.unique(pairs, return_counts=True)
         rows, earlier = pairs >> 32, pairs & 0xFFFFFFFF
         sizes = np.sqrt(bylines.sizes[rows] * self.team_sizes[earlier])
-        weights, liked = self.sample_weight[earlier], self.liked[earlier]
+        weights, liked = self.sample_weight[earlier], self.emphasis[earlier]
 
         def totals(closeness: Array, *values: Array) -> list[Array]:
             closeness = closeness * weights
             return [np.bincount(rows, closeness * one, len(bylines.sizes)) for one in (1, *values)]
 
         def summary(count: Array, picks: Array) -> list[Array]:
-            return [self._log_lift(picks, count, 0.3), np.log1p(picks / 0.3), np.log1p(count / 0.3)]
+            return [
+                self._log_lift(picks, count, _TEAM_PSEUDOCOUNT),
+                np.log1p(picks / _TEAM_PSEUDOCOUNT),
+                np.log1p(count / _TEAM_PSEUDOCOUNT),
+            ]
 
         count, picks, fit = totals((shared / sizes) ** 2, liked, self.fit[earlier])
         team = totals((shared - 1) / sizes, liked)
-        return [*summary(count, picks), fit / (count + 0.3), *summary(*team)]
+        return [*summary(count, picks), fit / (count + _TEAM_PSEUDOCOUNT), *summary(*team)]
 
-    def _log_lift(self, picks: Array, count: Array, caution: float) -> Array:
-        """The rate of picks over the usual one, as if there were `caution` more usual papers."""
-        lift: Array = np.log((picks / self._usual_rate + caution) / (count + caution))
+    def _log_lift(self, picks: Array, count: Array, pseudocount: float) -> Array:
+        """The log of the smoothed rate of picks over the usual one."""
+        lift: Array = np.log((picks / self._usual_rate + pseudocount) / (count + pseudocount))
         return lift
 
     @cached_property
@@ -138,6 +182,7 @@ _TYPES = {
     "papers": np.int32,
     "days": np.int32,
     "liked": np.uint8,
+    "emphasis": np.float16,
     "sample_weight": np.float32,
     "fit": np.float16,
     "team_sizes": np.uint8,
@@ -149,16 +194,28 @@ def _array_name(name: str) -> str:
 
 
 def read_author_history(arrays: Mapping[str, Array]) -> AuthorHistory:
+    if "record.emphasis" not in arrays:  # A file of the first format knows no votes.
+        arrays = {**arrays, "record.emphasis": arrays["record.liked"].astype(np.float16)}
     read = {name: checked(arrays, _array_name(name), kind, None) for name, kind in _TYPES.items()}
-    record = AuthorHistory(**read | {"fit": read["fit"].astype(np.float32)})
-    per_paper = (record.days, record.liked, record.sample_weight, record.fit, record.team_sizes)
+    history = AuthorHistory(
+        **read | {name: read[name].astype(np.float32) for name in ("fit", "emphasis")}
+    )
+    per_paper = (
+        history.days,
+        history.liked,
+        history.emphasis,
+        history.sample_weight,
+        history.fit,
+        history.team_sizes,
+    )
     if not (
-        {len(array) for array in per_paper} == {len(record.days)} != {0}
-        and len(record.keys) == len(record.lengths)
-        and len(record.papers) == record.lengths.sum()
-        and ((record.papers >= 0) & (record.papers < len(record.days))).all()
-        and (record.sample_weight > 0).all()
-        and record.team_sizes.all()
+        {len(array) for array in per_paper} == {len(history.days)} != {0}
+        and len(history.keys) == len(history.lengths)
+        and len(history.papers) == history.lengths.sum()
+        and ((history.papers >= 0) & (history.papers < len(history.days))).all()
+        and (history.sample_weight > 0).all()
+        and (history.emphasis >= 0).all()
+        and history.team_sizes.all()
     ):
-        raise ValueError("its authors' records do not add up")
-    return record
+        raise ValueError("its authors' histories do not add up")
+    return history

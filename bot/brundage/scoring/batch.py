@@ -33,7 +33,7 @@ class Batch:
         """The terms of one of `FIELDS`. The text is the title and the abstract."""
         if field not in self._bags:
             if field in WORD_FIELDS:
-                self._bags[field] = bag_of_words(self._texts(field))
+                self._bags[field] = bag_of_words(self.texts(field))
             else:
                 self._bags[field] = bag_of_labels(self._labels(field))
         return self._bags[field]
@@ -45,7 +45,7 @@ class Batch:
     def spell(self, field: str, keys: Array) -> dict[int, str]:
         """Those of the terms that occur here, as the papers write them."""
         if field in WORD_FIELDS:
-            return spell_words(self._texts(field), keys)
+            return spell_words(self.texts(field), keys)
         labels = [label for some in self._labels(field) for label in some]
         names = [name for paper in self.papers for name in paper.authors]
         shown = names if field == "authors" else labels
@@ -85,7 +85,7 @@ class Batch:
     def author_labels(self) -> list[list[str]]:
         return [[author_label(name) for name in paper.authors] for paper in self.papers]
 
-    def _texts(self, field: str) -> list[str]:
+    def texts(self, field: str) -> list[str]:
         if field == "text":
             return [f"{paper.title}. {paper.abstract}" for paper in self.papers]
         return [paper.title if field == "title" else paper.comments for paper in self.papers]

@@ -31,6 +31,12 @@ class Bylines:
         rows = np.repeat(np.arange(len(papers)), sizes)
         return cls(label_keys(chain.from_iterable(names)), rows, sizes, days)
 
+    def part(self, start: int, stop: int) -> "Bylines":
+        """Those of the papers from row `start` up to row `stop`."""
+        first, end = np.searchsorted(self.rows, [start, stop])
+        rows = self.rows[first:end] - start
+        return Bylines(self.keys[first:end], rows, self.sizes[start:stop], self.days[start:stop])
+
     # Each of these turns a value for each signature into one for each paper, 0 if it has none.
 
     def mean(self, values: Array) -> Array:

@@ -21,7 +21,8 @@ from brundage.scoring.terms import Array
 MAX_BYTES = 128 * 2**20  # Of the file, and of its arrays once unpacked.
 _MAX_JSON_BYTES = 2**20  # Once parsed, JSON takes many times its own size.
 _JSON_ARRAYS = ("strongest", "words", "prior.kind")
-_FORMAT = 1
+_FORMAT = 2
+_READABLE_FORMATS = (1, _FORMAT)
 
 # Each module has `read_scorer(arrays) -> TrainedScorer`, which raises KeyError or ValueError if
 # the arrays are not what it wrote.
@@ -115,8 +116,8 @@ def checked(arrays: Mapping[str, Array], name: str, dtype: type, *shape: int | N
 
 def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
     fields = json.loads(_read_member(archive, MANIFEST, _MAX_JSON_BYTES))
-    if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
-        raise ValueError("its format is not this release's")
+    if not isinstance(fields, dict) or fields.get("format") not in _READABLE_FORMATS:
+        raise ValueError("its format is unknown to this release")
     manifest = _Manifest.model_validate(fields)
     if sum(layout.bytes for layout in manifest.arrays.values()) > MAX_BYTES:
         raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MB")

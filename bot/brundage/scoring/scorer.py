@@ -1,6 +1,6 @@
 """What a feed needs of a model, and what a trained model offers beyond that."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,16 +8,6 @@ import numpy as np
 
 from brundage.scoring.batch import Batch
 from brundage.scoring.terms import Array
-
-
-class Scorer(Protocol):
-    """A paper's score never depends on which other papers share its batch."""
-
-    def scores(self, batch: Batch) -> Array:
-        """For each paper, the probability that the curator would pick it."""
-
-    def reasons(self, batch: Batch, rows: Sequence[int]) -> list[str]:
-        """For each of these papers, a short and true phrase in plain text. It may be empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +24,18 @@ class Influence:
     picks: int = 0
 
 
-class TrainedScorer(Scorer, Protocol):
-    """A scorer that can account for itself and be written to a model file."""
+class Scorer(Protocol):
+    """A paper's score never depends on which other papers share its batch."""
+
+    def scores(self, batch: Batch) -> Array:
+        """For each paper, the probability that the curator would pick it."""
 
     def influences(self, batch: Batch, row: int) -> list[Influence]:
         """The features that moved this paper's score, up or down, strongest first."""
+
+
+class TrainedScorer(Scorer, Protocol):
+    """A scorer that can be written to a model file."""
 
     def strongest_terms(self) -> list[Influence]:
         """The terms that count most, from the strongest for to the strongest against."""

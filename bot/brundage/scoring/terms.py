@@ -4,6 +4,7 @@ Words are found and hashed by array operations on the bytes of many texts at onc
 several times as fast as a tokeniser that makes a Python string of each.
 """
 
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ _WORD_BYTES = bytes(
     ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else byte if byte > 127 else _SPACE
     for byte in range(256)
 )
+# Beyond ASCII, all that is no letter, digit or combining accent.
+_FOREIGN_PUNCTUATION = re.compile(r"[^\x00-\x7f\w\u0300-\u036f]")
+_WORD = re.compile(r"[a-zA-Z0-9\x80-\U0010ffff]+")
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _OTHER_ODD = np.uint64(0xC2B2AE3D27D4EB4F)
@@ -81,6 +85,19 @@ def bag_of_words(texts: Sequence[str]) -> Bag:
     return Bag.of(len(texts), rows, keys)
 
 
+def word_keys(texts: Sequence[str]) -> Array:
+    """The sorted keys of the single words, without the pairs."""
+    _, _, keys, starts, _ = _phrases(texts)
+    # The words come first, in order. The pairs then start again from the first word.
+    restarts = np.flatnonzero(np.diff(starts) <= 0)
+    return np.unique(keys[: restarts[0] + 1] if len(restarts) else keys)
+
+
+def words_of(text: str) -> list[str]:
+    """The words that `bag_of_words` finds."""
+    return _WORD.findall(_with_ascii_punctuation(text))
+
+
 def spell_words(texts: Sequence[str], wanted: Array) -> dict[int, str]:
     """How the texts first write each of the wanted terms."""
     written, _, keys, starts, ends = _phrases(texts)
@@ -98,9 +115,15 @@ def label_keys(labels: Iterable[str]) -> Array:
     return np.fromiter(map(zlib.crc32, map(str.encode, labels)), np.uint32)
 
 
+def _with_ascii_punctuation(text: str) -> str:
+    if text.isascii():
+        return text
+    return _FOREIGN_PUNCTUATION.sub(lambda mark: " " if mark[0].isspace() else "-", text)
+
+
 def _phrases(texts: Sequence[str]) -> tuple[bytes, Array, Array, Array, Array]:
     """The joined texts, and each phrase's row, key, start and end."""
-    encoded = [text.encode(errors="replace") for text in texts]
+    encoded = [_with_ascii_punctuation(text).encode() for text in texts]
     written = b" ".join([b"", *encoded, b" " * 8])
     plain = written.translate(_WORD_BYTES)
     in_word = np.frombuffer(plain, np.uint8) != _SPACE

@@ -10,7 +10,6 @@ from brundage.scoring.batch import Batch
 from brundage.scoring.scorer import Influence, probability
 from brundage.scoring.terms import Array, Bag, look_up
 from brundage.scoring.topic_space import Embeddings, TopicSpace, known_terms, topic_bags
-from brundage.scoring.wording import is_telling, reason
 
 # What shared words and a mentioned keyword add to the cosine of meanings.
 _WORDING_WEIGHT = 0.6
@@ -65,15 +64,6 @@ class TopicScorer:
         log_odds = _LOG_ODDS_PER_COSINE * (nearness - self.bar)
         lifted = np.logaddexp(0, log_odds) + _LOG_ODDS_PER_SURE_MENTION * sure
         return probability(np.where(sure > 0, lifted, log_odds))
-
-    def reasons(self, batch: Batch, rows: Sequence[int]) -> list[str]:
-        reasons = [reason(found) for found in self._strongest(batch, rows)]
-        # `reason` would leave out a keyword of plain words, such as "code generation".
-        for keyword in reversed(self.keywords):
-            if not is_telling(keyword.text):
-                for index in np.flatnonzero(keyword.mentions(batch)[list(rows)]):
-                    reasons[index] = f"mentions {keyword.text}"
-        return reasons
 
     def influences(self, batch: Batch, row: int) -> list[Influence]:
         """The paper's terms that draw it most towards the topic, with the log-odds they add."""

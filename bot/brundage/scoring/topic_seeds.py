@@ -10,9 +10,9 @@ import numpy as np
 
 from brundage.domain import Paper
 from brundage.scoring.batch import Batch
-from brundage.scoring.terms import Array, bag_of_words
+from brundage.scoring.terms import Array, bag_of_words, words_of
 from brundage.scoring.topic import Keyword, TopicScorer
-from brundage.scoring.topic_space import TopicSpace, known_terms, topic_bags, unit, words_of
+from brundage.scoring.topic_space import TopicSpace, known_terms, topic_bags, unit
 
 # What each says of the topic, counted in examples.
 _KEYWORD_WEIGHT = 2.0

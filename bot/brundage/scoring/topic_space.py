@@ -1,6 +1,5 @@
 """Word vectors that come with the package, in which words for one subject lie close together."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -18,7 +17,6 @@ SPACE_FILE = Path(__file__).with_name("models") / "topic-space.npz"
 # A coordinate takes half a byte, and this is its zero.
 _MIDDLE = 8
 _TINY = 1e-9
-_WORD = re.compile(r"[a-zA-Z0-9\x80-\U0010ffff]+")
 
 
 @dataclass(frozen=True)
@@ -78,11 +76,6 @@ class TopicSpace:
 def topic_bags(batch: Batch) -> list[Bag]:
     """All that a topic reads of papers. The text holds the title, which thus counts twice."""
     return [batch.bag("text"), batch.bag("title")]
-
-
-def words_of(text: str) -> list[str]:
-    """The words that `bag_of_words` finds."""
-    return _WORD.findall(text)
 
 
 def known_terms(bags: Sequence[Bag], vocabulary: Array) -> tuple[Array, Array, Array]:

@@ -29,10 +29,14 @@ def traits(paper: Paper) -> list[str]:
             "has an abstract of {}+ characters", len(paper.abstract), (700, 1000, 1300, 1600)
         ),
         *_comment_traits(comments),
-        *(f"is listed in {category}" for category in paper.categories),
-        *(f"is mainly in {category}" for category in paper.categories[:1]),
+        *category_traits(paper.categories),
         *at_least("is in {} or more categories", len(paper.categories), (2, 3, 4)),
     ]
+
+
+def category_traits(categories: tuple[str, ...]) -> list[str]:
+    listed = [f"is listed in {category}" for category in categories]
+    return listed + [f"is mainly in {category}" for category in categories[:1]]
 
 
 def author_label(name: str) -> str:

@@ -11,7 +11,7 @@ from brundage.scoring.terms import Array, Bag
 
 # Added to a paper's squared length, so that a lone word in a short field is not blown up.
 _LENGTH_FLOOR = {"text": 400.0, "title": 50.0, "comments": 100.0, "authors": 1.0}
-_THEME_LENGTH_FLOOR = 40.0
+_EMBEDDING_LENGTH_FLOOR = 40.0
 _TERMS_AT_ONCE = 1024
 
 
@@ -35,56 +35,56 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Projection:
-    """A linear map from a field's TF-IDF vector to a model's members and themes.
+    """A linear map from a field's TF-IDF vector to a model's members and embedding.
 
-    `members` has a row for every term. `themes` has one for each of the common terms, whose
-    columns are `common`, in whole steps so that it packs small.
+    `members` has a row for every term. `vectors` has one for each of the `embedded` columns, in
+    whole numbers so that it packs small.
     """
 
     vocabulary: Vocabulary
     members: Array
-    common: Array
-    themes: Array
+    embedded: Array
+    vectors: Array
 
     @property
     def width(self) -> int:
-        return int(self.members.shape[1] + self.themes.shape[1])
+        return int(self.members.shape[1] + self.vectors.shape[1])
 
     def apply(self, bag: Bag) -> tuple[Array, Array]:
-        """Each paper's outputs, and what its themes were multiplied by to reach unit length."""
+        """Each paper's outputs, and what its embedding was multiplied by to reach unit length."""
         rows, columns, values = self.vocabulary.values(bag)
         members = [np.bincount(rows, values * one[columns], bag.size) for one in self.members.T]
-        themes, shrink = directions(self._themes(bag.size, rows, columns, values))
-        return np.column_stack([*members, themes]), shrink[:, 0]
+        embeddings, shrink = normalised(self._vector_sums(bag.size, rows, columns, values))
+        return np.column_stack([*members, embeddings]), shrink[:, 0]
 
     def term_weights(self, gradients: Array, shrink: float, columns: Array) -> Array:
         """What each of these terms is worth, given what each output is worth."""
         split = self.members.shape[1]
         weights: Array = self.members[columns] @ gradients[:split]
-        indices = self._theme_rows[columns]
+        indices = self._vector_rows[columns]
         weights[indices >= 0] += (
-            self.themes[indices[indices >= 0]] @ gradients[split : self.width] * shrink
+            self.vectors[indices[indices >= 0]] @ gradients[split : self.width] * shrink
         )
         return weights
 
     @cached_property
-    def _theme_rows(self) -> Array:
+    def _vector_rows(self) -> Array:
         indices = np.full(len(self.members), -1, np.int32)
-        indices[self.common] = np.arange(len(self.common))
+        indices[self.embedded] = np.arange(len(self.embedded))
         return indices
 
-    def _themes(self, size: int, rows: Array, columns: Array, values: Array) -> Array:
+    def _vector_sums(self, size: int, rows: Array, columns: Array, values: Array) -> Array:
         """Dense blocks multiply faster than anything sparse that NumPy has."""
-        total = np.zeros((size, self.themes.shape[1]))
-        indices = self._theme_rows[columns]
+        total = np.zeros((size, self.vectors.shape[1]))
+        indices = self._vector_rows[columns]
         kept = np.flatnonzero(indices >= 0)
         rows, indices, values = rows[kept], indices[kept], values[kept]
-        for first in range(0, len(self.common), _TERMS_AT_ONCE):
-            themes = self.themes[first : first + _TERMS_AT_ONCE].astype(np.float32)
-            start, end = np.searchsorted(indices, np.array([first, first + len(themes)], np.int32))
-            block = np.zeros((size, len(themes)), np.float32)
+        for first in range(0, len(self.embedded), _TERMS_AT_ONCE):
+            vectors = self.vectors[first : first + _TERMS_AT_ONCE].astype(np.float32)
+            start, end = np.searchsorted(indices, np.array([first, first + len(vectors)], np.int32))
+            block = np.zeros((size, len(vectors)), np.float32)
             block[rows[start:end], indices[start:end] - first] = values[start:end]
-            total += block @ themes
+            total += block @ vectors
         return total
 
     def arrays(self) -> dict[str, Array]:
@@ -93,8 +93,8 @@ class Projection:
             f"{field}.keys": self.vocabulary.keys,
             f"{field}.rarity": self.vocabulary.idf.astype(np.float16),
             f"{field}.members": self.members.T.astype(np.float16),
-            f"{field}.common": self.common.astype(np.int32),
-            f"{field}.themes": self.themes,
+            f"{field}.common": self.embedded.astype(np.int32),
+            f"{field}.themes": self.vectors,
         }
 
 
@@ -102,15 +102,17 @@ def read_projection(arrays: Mapping[str, Array], field: str) -> Projection:
     keys = checked(arrays, f"{field}.keys", np.uint32, None)
     idf = checked(arrays, f"{field}.rarity", np.float16, len(keys))
     members = checked(arrays, f"{field}.members", np.float16, None, len(keys))
-    common = checked(arrays, f"{field}.common", np.int32, None)
-    themes = checked(arrays, f"{field}.themes", np.int8, len(common), None)
-    if (np.diff(common, prepend=-1, append=len(keys)) <= 0).any() or (keys[1:] <= keys[:-1]).any():
+    embedded = checked(arrays, f"{field}.common", np.int32, None)
+    vectors = checked(arrays, f"{field}.themes", np.int8, len(embedded), None)
+    if (np.diff(embedded, prepend=-1, append=len(keys)) <= 0).any() or (
+        keys[1:] <= keys[:-1]
+    ).any():
         raise ValueError(f"the terms of its field {field} are out of order")
     vocabulary = Vocabulary(field, keys, idf.astype(np.float32))
-    return Projection(vocabulary, members.astype(np.float32).T, common, themes)
+    return Projection(vocabulary, members.astype(np.float32).T, embedded, vectors)
 
 
-def directions(sums: Array) -> tuple[Array, Array]:
+def normalised(sums: Array) -> tuple[Array, Array]:
     """Papers' embeddings at about unit length, and what they were multiplied by."""
-    shrink = ((sums * sums).sum(1, keepdims=True) + _THEME_LENGTH_FLOOR) ** -0.5
+    shrink = ((sums * sums).sum(1, keepdims=True) + _EMBEDDING_LENGTH_FLOOR) ** -0.5
     return sums * shrink, shrink

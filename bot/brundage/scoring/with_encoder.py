@@ -54,16 +54,13 @@ class WithEncoder:
             odds[rows] = self.own_weight * odds[rows] + pull + self.bias
         return probability(odds)
 
-    def reasons(self, batch: Batch, rows: Sequence[int]) -> list[str]:
-        return self.own.reasons(batch, rows)
-
     def influences(self, batch: Batch, row: int) -> list[Influence]:
         paper, own = batch.only([row]), self.own.influences(batch, row)
         pull = self._pull(paper.papers) if self.own.log_odds(paper)[0] >= self.floor else None
         if pull is None:
             return own
         near = "near to" if pull[0] > 0 else "far from"
-        meaning = Influence("traits", f"is {near} the picks in meaning", float(pull[0]))
+        meaning = Influence("meaning", f"is {near} the picks in meaning", float(pull[0]))
         shares = (replace(found, weight=found.weight * self.own_weight) for found in own)
         return strongest_first([meaning, *shares])
 

@@ -1,19 +1,18 @@
 """A curator's own model, mixed with another model's taste."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from brundage.scoring import blend
+from brundage.scoring.author_history import HISTORY_PHRASES
 from brundage.scoring.batch import Batch
 from brundage.scoring.model_file import checked, read_arrays, text_array
 from brundage.scoring.scorer import Influence, TrainedScorer, log_odds, probability, strongest_first
 from brundage.scoring.terms import Array
 from brundage.scoring.with_encoder import Encode, WithEncoder, read_with_encoder
-from brundage.scoring.wording import reason
 
 MOST_DEPTH = 3
 _PREFIX = "prior/"
@@ -34,14 +33,11 @@ class WithPrior:
         own, prior = log_odds(self.own.scores(batch)), log_odds(self.prior.scores(batch))
         return probability(self.own_weight * own + self.prior_weight * prior + self.bias)
 
-    def reasons(self, batch: Batch, rows: Sequence[int]) -> list[str]:
-        return [reason(self.influences(batch, row)) for row in rows]
-
     def influences(self, batch: Batch, row: int) -> list[Influence]:
+        # Another curator's picks must not pass for this one's.
         prior = [
-            # Another curator's picks must not pass for this one's.
-            Influence("traits", "has authors known to the prior", found.weight)
-            if found.field == "authors"
+            Influence("traits", "what the prior knows of its authors", found.weight)
+            if found.field == "authors" or found.feature in HISTORY_PHRASES
             else found
             for found in self.prior.influences(batch, row)
         ]
@@ -52,11 +48,13 @@ class WithPrior:
         return sorted(terms, key=lambda term: -term.weight)
 
     def _joined(self, own: Iterable[Influence], prior: Iterable[Influence]) -> list[Influence]:
-        totals: dict[tuple[str, str], float] = defaultdict(float)
+        joined: dict[tuple[str, str], Influence] = {}
         for share, influences in ((self.own_weight, own), (self.prior_weight, prior)):
             for found in influences:
-                totals[found.field, found.feature] += share * found.weight
-        return [Influence(*feature, weight) for feature, weight in totals.items()]
+                before = joined.get((found.field, found.feature), replace(found, weight=0))
+                weight = before.weight + share * found.weight
+                joined[found.field, found.feature] = replace(before, weight=weight)
+        return list(joined.values())
 
     def arrays(self) -> dict[str, Array]:
         return {

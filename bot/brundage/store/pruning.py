@@ -12,7 +12,7 @@ from sqlalchemy import delete, select, union, update
 
 from brundage.domain import Paper
 from brundage.store.database import Database, Transaction, in_chunks, lock_until_commit
-from brundage.store.papers import papers_between, pruned_through, remember_pruned_through
+from brundage.store.papers import get_papers, ids_of_day, pruned_through, remember_pruned_through
 from brundage.store.tables.editions import entries
 from brundage.store.tables.papers import arrivals, papers
 from brundage.store.tables.picks import picks
@@ -35,7 +35,7 @@ def prune_papers(tx: Transaction, last: date, also_needed: Collection[str]) -> i
         days[day][paper_id] = has_abstract
     unneeded = []
     for has_abstracts in days.values():
-        others = has_abstracts.keys() - _sample(has_abstracts)
+        others = has_abstracts.keys() - _in_sampling_order(has_abstracts)[:SAMPLE_SIZE]
         unneeded += [key for key in others if has_abstracts[key] and key not in needed]
     for ids in in_chunks(sorted(unneeded)):
         tx.execute(update(papers).where(papers.c.id.in_(ids)).values(abstract="", comments=""))
@@ -45,13 +45,14 @@ def prune_papers(tx: Transaction, last: date, also_needed: Collection[str]) -> i
     return len(unneeded)
 
 
-def papers_to_learn_from(tx: Transaction, day: date) -> list[Paper]:
-    """A day's papers or, if it was pruned, its sample. Those kept for editions are not typical."""
-    found = list(papers_between(tx, day, day))
-    if day > pruned_through(tx) or all(paper.abstract for paper in found):
-        return found
-    sample = _sample(paper.id for paper in found)
-    return [paper for paper in found if paper.id in sample]
+def sample_of_day(tx: Transaction, day: date, most: int) -> list[Paper]:
+    """Papers to learn from, the same every time. Of a pruned day only its sample is typical."""
+    ids = _in_sampling_order(ids_of_day(tx, day))[:most]
+    found = get_papers(tx, ids)
+    drawn = [found[paper_id] for paper_id in ids if paper_id in found]
+    if day > pruned_through(tx) or all(paper.abstract for paper in drawn):
+        return drawn
+    return drawn[:SAMPLE_SIZE]
 
 
 def give_space_back(db: Database) -> None:
@@ -64,6 +65,5 @@ def give_space_back(db: Database) -> None:
             connection.exec_driver_sql("VACUUM (FULL, SKIP_LOCKED) papers, arrivals, rankings")
 
 
-def _sample(ids: Iterable[str]) -> set[str]:
-    """The very papers that training takes first when it samples a day."""
-    return set(sorted(ids, key=lambda paper_id: zlib.crc32(paper_id.encode()))[:SAMPLE_SIZE])
+def _in_sampling_order(ids: Iterable[str]) -> list[str]:
+    return sorted(ids, key=lambda paper_id: zlib.crc32(paper_id.encode()))

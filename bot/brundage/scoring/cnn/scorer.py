@@ -1,6 +1,6 @@
 """Scores and explanations from a trained network."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +21,6 @@ from brundage.scoring.cnn.network import Network
 from brundage.scoring.model_file import checked, text_array
 from brundage.scoring.scorer import Influence, probability, strongest_first
 from brundage.scoring.terms import Array
-from brundage.scoring.wording import reason
 from brundage.text.cleaning import one_line
 
 MOST_WORDS, MOST_TRAITS = 20_000, 200
@@ -43,9 +42,6 @@ class CnnScorer:
 
     def scores(self, batch: Batch) -> Array:
         return probability(self._log_odds(self.lexicon.encode(batch)))
-
-    def reasons(self, batch: Batch, rows: Sequence[int]) -> list[str]:
-        return [reason(self.influences(batch, row)) for row in rows]
 
     def influences(self, batch: Batch, row: int) -> list[Influence]:
         """How far the log-odds fall when each word, author or trait in turn is blanked out."""

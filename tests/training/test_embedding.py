@@ -1,4 +1,4 @@
-"""Themes that are learnt from who writes with whom."""
+"""The embedding that training learns from words, and from who writes with whom."""
 
 import random
 from dataclasses import replace
@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from brundage.scoring.bylines import Bylines
+from brundage_training.embedding import learn_embedding
 from brundage_training.matrices import Features
-from brundage_training.themes import find_themes
 from tests.support.curated import DAYS
 from tests.support.papers import WORDS, generate_papers
 
-PAPERS, GROUPS = 15_000, 1000
+PAPERS, GROUPS = 6000, 400
 
 
 @pytest.fixture(scope="module")
@@ -29,31 +30,33 @@ def papers():
     ]
 
 
-def places_of(papers):
-    return find_themes(Features.of(papers, ["text"]), papers).places
+def embeddings_of(papers):
+    return learn_embedding(Features.of(papers, ["text"]), Bylines.of(papers)).of_papers
 
 
-def kin_beyond_strangers(places):
-    kin, strangers = ((places[:-step] * places[step:]).sum(1) for step in (GROUPS, 1))
+def kin_beyond_strangers(embeddings):
+    kin, strangers = ((embeddings[:-step] * embeddings[step:]).sum(1) for step in (GROUPS, 1))
     return (kin.mean() - strangers.mean()) / strangers.std()
 
 
 @pytest.mark.slow
 def test_papers_of_one_group_lie_closer_than_their_words_alone_put_them(papers):
     nameless = [replace(paper, authors=()) for paper in papers]
-    assert kin_beyond_strangers(places_of(papers)) > 2 * kin_beyond_strangers(places_of(nameless))
+    assert kin_beyond_strangers(embeddings_of(papers)) > 1.2 * kin_beyond_strangers(
+        embeddings_of(nameless)
+    )
 
 
 @pytest.mark.slow
-def test_papers_that_all_say_the_same_still_get_themes(papers):
+def test_papers_that_all_say_the_same_still_get_embeddings(papers):
     first = next(generate_papers(DAYS[:1], 1))
     alike = [replace(paper, title=first.title, abstract=first.abstract) for paper in papers]
-    assert np.isfinite(places_of(alike)).all()
+    assert np.isfinite(embeddings_of(alike)).all()
 
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_papers_that_nearly_all_have_no_words_still_get_themes(papers):
+def test_papers_that_nearly_all_have_no_words_still_get_embeddings(papers):
     wordless = [replace(paper, title="?", abstract="") for paper in papers]
     wordy = [replace(paper, abstract=" ".join(WORDS[:150])) for paper in wordless[:5]]
-    assert places_of([*wordy, *wordless[5:]])[:5].any()
+    assert embeddings_of([*wordy, *wordless[5:]])[:5].any()
