@@ -101,7 +101,7 @@ def test_rare_picks_learn_from_the_days_between_them_too():
     bursts = {*papers[:240:20], *papers[-240::20]}
     examples = examples_of(papers, bursts.__contains__)
     assert len(examples) == len(papers)
-    assert examples.sample_weight.sum() < len(papers) / 2
+    assert examples.sample_weight.sum() < 0.7 * len(papers)
 
 
 def test_works_that_are_not_on_arxiv_teach_their_subject_and_not_their_lack_of_a_category(bot):

@@ -10,7 +10,7 @@ from brundage.context import Context
 from brundage.domain import Paper
 from brundage.errors import BrundageError
 from brundage.models.registry import load_model
-from brundage.store.papers import papers_to_score
+from brundage.store.papers import get_papers
 
 if TYPE_CHECKING:
     from brundage.scoring.scorer import Scorer
@@ -31,7 +31,7 @@ class ExampleScorer:
         if len(papers) < 2 or not self._scorer:
             return [0] * len(papers)
         with self.context.db.read() as tx:
-            found = papers_to_score(tx, [paper.id for paper in papers])
+            found = get_papers(tx, [paper.id for paper in papers])
         batch = Batch([found[paper.id] for paper in papers])
         scores: list[float] = self._scorer.scores(batch).tolist()
         return scores

@@ -58,9 +58,6 @@ def get_papers(tx: Transaction, ids: Iterable[str]) -> dict[str, Paper]:
     return {row.id: to_paper(row) for row in _rows(tx, list(ids))}
 
 
-papers_to_score = get_papers
-
-
 def papers_of_day(tx: Transaction, day: date) -> list[Paper]:
     """Raises InputError for a pruned day, whose papers would get wrong scores."""
     found = list(papers_between(tx, day, day))

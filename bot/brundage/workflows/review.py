@@ -19,7 +19,7 @@ from brundage.store.editions import (
     turn_down,
 )
 from brundage.store.outbox import State, change, delete_unapproved_posts, find_posts
-from brundage.store.papers import papers_to_score, save_papers
+from brundage.store.papers import get_papers, save_papers
 from brundage.store.picks import save_picks
 from brundage.text.mentions import named_ids
 
@@ -110,14 +110,14 @@ def _scored(context: Context, feed: str, ids: Sequence[str]) -> list[Entry]:
 
 def _papers(context: Context, ids: Sequence[str]) -> list[Paper]:
     with context.db.read() as tx:
-        found = papers_to_score(tx, ids)
+        found = get_papers(tx, ids)
     if missing := [paper_id for paper_id in ids if paper_id not in found]:
         from brundage.papers.arxiv.client import open_arxiv
 
         fetched = open_arxiv(context, patient=False).search.look_up(missing)
         with context.db.write() as tx:
             save_papers(tx, fetched, days_are_estimates=True)
-            found = papers_to_score(tx, ids)
+            found = get_papers(tx, ids)
     if unknown := set(ids) - found.keys():
         raise InputError(f"arXiv has no paper {min(unknown)}.")
     return [found[paper_id] for paper_id in ids]
