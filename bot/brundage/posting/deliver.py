@@ -50,6 +50,8 @@ def channel_lock(key: str) -> str:
 def deliver(context: Context) -> DeliveryReport:
     """Waits out no failure and no long rate limit: what is left stays for the next pass."""
     passes = [_Pass(context, *each) for each in _accounts_with_work(context)]
+    if passes:
+        context.before_sending()
     last = [each for each in passes if each.must_go_last()]
     first = [each for each in passes if each not in last]
     for each in first:
