@@ -105,3 +105,6 @@ class Reading:
             longer = self.candidate(evidence)
             if longer and not has_loose_end(term, longer.texts):
                 yield longer
+
+
+Readings = Mapping[CountedIn, Reading]

@@ -1,39 +1,31 @@
-"""Choosing a week's buzzwords, and describing each."""
+"""Choosing a week's buzzwords."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
-from brundage.domain import Buzzword, CountedIn, Paper, TermState
-from brundage.trends.candidates import Candidate, Reading
+from brundage.domain import Buzzword, CountedIn, TermState
+from brundage.trends.candidates import Candidate, Reading, Readings
 from brundage.trends.index import key_of
 from brundage.trends.lives import LEVEL_WEEKS, Mention, movement
-from brundage.trends.meaning import companions, definition, expansion_of, in_rising_sense
 from brundage.trends.names import as_written, counted_term
 from brundage.trends.new_names import new_names
 from brundage.trends.rises import new_terms
-from brundage.trends.words import term_of, terms_in
-
-Readings = Mapping[CountedIn, Reading]
-Score = Callable[[Sequence[Paper]], Sequence[float]]
 
 CURVE_WEEKS = 26
 _TERMS_WORTH_A_POST = 3
-_EXAMPLES, _MOST_SCORED = 3, 20
-_FEWEST_READ, _RECENT_PAPERS_READ, _EARLIEST_PAPERS_READ = 40, 100, 10
 
 
 def choose_buzzwords(
-    readings: Readings, followed: Mapping[int, Mention], most: int, score: Score
+    readings: Readings, followed: Mapping[int, Mention], most: int
 ) -> list[Buzzword]:
     """Newcomers have the first claim on the room. `followed` has the past year's terms."""
     new = [_newcomer(candidate) for candidate in _newcomers(readings, followed, most)]
     moved = _movers(readings, followed, _TERMS_WORTH_A_POST - len(new))
     states, fields = list(TermState), list(CountedIn)
-    chosen = sorted(
+    return sorted(
         [*new, *moved][:most],
         key=lambda each: (states.index(each.state), fields.index(each.counted_in), -each.strength),
     )
-    return [_described(buzzword, readings, score) for buzzword in chosen]
 
 
 def _newcomers(readings: Readings, followed: Mapping[int, Mention], most: int) -> list[Candidate]:
@@ -90,7 +82,7 @@ def _movers(readings: Readings, followed: Mapping[int, Mention], wanted: int) ->
             )
             (clear if moved.clear else slight).append(buzzword)
     clear.sort(key=lambda buzzword: -buzzword.strength)
-    slight.sort(key=lambda buzzword: (buzzword.state is TermState.COOLED, -buzzword.strength))
+    slight.sort(key=lambda buzzword: -buzzword.strength)
     return [*clear, *slight][: max(wanted, len(clear))]
 
 
@@ -109,40 +101,4 @@ def _counted(name: str, reading: Reading, weeks: int, strength: float) -> Buzzwo
         curve,
         (),
         counted_in=reading.counted_in,
-    )
-
-
-def _described(buzzword: Buzzword, readings: Readings, score: Score) -> Buzzword:
-    reading, name = readings[buzzword.counted_in], buzzword.term
-    holders = reading.counts.titles_with(key_of(counted_term(name, buzzword.counted_in)))
-    recent = reading.papers_of(holders[: min(buzzword.count, _RECENT_PAPERS_READ)])
-    recent = [paper for paper in recent if not paper.withdrawn]
-    # What a term goes with, and means, shows better in more papers than a short window has.
-    latest = reading.papers_of(
-        holders[: max(len(recent), _FEWEST_READ if buzzword.last_listed else 0)]
-    )
-    all_titles = readings[CountedIn.TITLES].counts
-    expansion = expansion_of(name, latest)
-    company = companions(
-        term_of(f"{name} {expansion}"),
-        [paper.title for paper in latest],
-        lambda other: all_titles.share(key_of(other), 0, buzzword.weeks),
-    )
-    typical = in_rising_sense(recent, company)
-    sources = in_rising_sense(latest, company)
-    if buzzword.counted_in is CountedIn.ABSTRACTS:
-        # The paper that brought the name in is among the first to use it.
-        sources = [*latest, *reading.papers_of(holders[-_EARLIEST_PAPERS_READ:])]
-        about = [paper for paper in recent if term_of(name) in set(terms_in(paper.title))]
-        typical = about or typical
-    meaning, source = definition(name, expansion, company, sources)
-    typical = typical[:_MOST_SCORED]
-    ranked = sorted(zip(score(typical), typical, strict=True), key=lambda pair: -pair[0])
-    return replace(
-        buzzword,
-        examples=tuple(paper for _, paper in ranked[:_EXAMPLES]),
-        meaning=meaning,
-        meaning_from=source,
-        expansion=expansion,
-        companions=tuple(company),
     )

@@ -93,12 +93,14 @@ class Block:
     words: bytes  # All the titles end to end, as positions in the vocabulary.
 
     @classmethod
-    def of(cls, week: date, texts: Sequence[Text]) -> Self:
+    def of(
+        cls, week: date, texts: Sequence[Text], split: Callable[[str], list[str]] = words_of
+    ) -> Self:
         word_numbers: dict[str, int] = defaultdict(count().__next__)
         category_lists: dict[str, int] = defaultdict(count().__next__)
         words, titles = array("I"), []
         for _, day, categories, text in texts:
-            found = [*words_of(text), BREAK]
+            found = [*split(text), BREAK]
             words.extend(map(word_numbers.__getitem__, found))
             titles.append((day.weekday(), category_lists[categories], len(found)))
         return cls(

@@ -85,13 +85,17 @@ def _cooling(counts: Counts, key: int, age: int, change: float) -> Movement | No
     if age < LEVEL_WEEKS:
         return None
     peak = max(range(LEVEL_WEEKS, age + 1), key=lambda then: counts.share(key, then, LEVEL_WEEKS))
-    # It may be on its way back already.
-    if counts.share(key, 0, 2) > (1 - _LEAST_FALL) * counts.share(key, peak, LEVEL_WEEKS):
-        return None
+    low = (1 - _LEAST_FALL) * counts.share(key, peak, LEVEL_WEEKS)
+    if counts.share(key, 0, 2) > low:
+        return None  # It is on its way back already.
     strength = _strength_of_change(counts, key, LEVEL_WEEKS, range(peak, peak + LEVEL_WEEKS))
-    if strength < _STRENGTH_OF_A_STEP:
-        return None
-    return Movement(TermState.COOLED, change, strength, clear=strength >= _STRENGTH_OF_A_TURN)
+    if strength >= _STRENGTH_OF_A_TURN:
+        return Movement(TermState.COOLED, change, strength)
+    # A rare term can miss a month by chance, but seldom two.
+    has_stayed_low = age >= 2 * LEVEL_WEEKS and counts.share(key, LEVEL_WEEKS, LEVEL_WEEKS) <= low
+    if strength >= _STRENGTH_OF_A_STEP and has_stayed_low:
+        return Movement(TermState.COOLED, change, strength, clear=False)
+    return None
 
 
 def _strength_of_change(counts: Counts, key: int, weeks: int, then: range) -> float:

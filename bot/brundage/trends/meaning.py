@@ -29,14 +29,16 @@ _APPOSITION = (
     r"(?:\b(?:introduces?|presents?|proposes?|releases?|study|evaluate|whether|of|on|in|using) |^)"
     r"TERM(?:,| ?[—–]) ?(?:an?|the (?:first|latest|most)) "
 )
+# `Agent frameworks such as OpenClaw ...` at least says what kind of thing it is.
+_KIND = rf"^(?!We )(?:[\w-]+ ){{1,3}}[\w-]+s{_ASIDE},? (?:such as|like) TERM"
 # Such a sentence is about a paper's own work, or about a fault of the thing.
 _DIGRESSION = re.compile(r"\b(?:our|but|yet|however|outperforms?|achieves?)\b|\d%", re.IGNORECASE)
 
 _MOST_COMPANIONS = 3
 _SHARE_OF_A_COMPANION, _FEWEST_WITH_A_COMPANION, _LIFT_OF_A_COMPANION = 0.15, 3, 3
 _SHARE_OF_A_PHRASE = 0.6
-# Three titles in ten can share a common word by chance, and one in every 15th title says nothing.
-_LEAST_WEIGHT, _TOO_COMMON = 9, 1 / 15
+# Three titles in ten can share a common word by chance, and one in every 20th title says nothing.
+_LEAST_WEIGHT, _TOO_COMMON = 9, 1 / 20
 
 
 def definition(
@@ -50,17 +52,16 @@ def definition(
     patterns = [re.compile(form.replace("TERM", subject)) for form in _DEFINITIONS]
     if not any(name.lower() in paper.abstract for paper in papers) or is_spelt_as_a_name(name):
         patterns.insert(0, re.compile(_APPOSITION.replace("TERM", _pattern(name))))
+        patterns.append(re.compile(_KIND.replace("TERM", _pattern(name))))
+    # Better than a sentence on some special kind of it is one that starts with the term itself.
+    unqualified = re.compile(_OPENING + term)
     found = []
     for paper, sentence in _sentences_with(re.compile(term), papers):
         ranks = [rank for rank, pattern in enumerate(patterns) if pattern.search(sentence)]
-        if ranks and len(sentence) in _SENTENCE_LENGTHS:
-            digresses = bool(_DIGRESSION.search(sentence))
-            found.append(
-                (digresses, ranks[0], abs(len(sentence) - _BEST_LENGTH), sentence, paper.id)
-            )
-    if not found or min(found)[0]:
-        return "", ""
-    return min(found)[-2:]
+        if ranks and len(sentence) in _SENTENCE_LENGTHS and not _DIGRESSION.search(sentence):
+            rank = ranks[0] and ranks[0] + (0 if unqualified.match(sentence) else 1.5)
+            found.append((rank, abs(len(sentence) - _BEST_LENGTH), sentence, paper.id))
+    return min(found)[-2:] if found else ("", "")
 
 
 def expansion_of(name: str, papers: Sequence[Paper]) -> str:
@@ -92,7 +93,7 @@ def companions(term: Term, titles: Sequence[str], share: Callable[[Term], float]
             continue
         lift = number / len(titles) / max(share(other), 1e-4)
         weight = number * log(lift)
-        if lift < _LIFT_OF_A_COMPANION or weight < _LEAST_WEIGHT or share(other) > _TOO_COMMON:
+        if lift < _LIFT_OF_A_COMPANION or weight < _LEAST_WEIGHT:
             continue
         if not other[0].isdecimal() and _stands_alone(other, titles):
             weights[other] = weight
@@ -104,6 +105,8 @@ def companions(term: Term, titles: Sequence[str], share: Callable[[Term], float]
             if set(other) <= set(phrase) and uses[phrase] >= _SHARE_OF_A_PHRASE * uses[other]
         ]
         phrase = max(phrases, key=len)
+        if share(phrase) > _TOO_COMMON:
+            continue
         if not any(set(phrase) & set(earlier) for earlier in chosen):
             chosen.append(phrase)
     return [spelling(phrase, titles) for phrase in chosen[:_MOST_COMPANIONS]]

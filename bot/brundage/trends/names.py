@@ -18,12 +18,23 @@ _RUN = re.compile(
     rf"[A-Z](?<![\w\\/]\w)(?=[\w-])(?:(?<![.?!:] \w)(?<=..)|(?=[a-z]*-?[A-Z0-9]))"
     rf"{_REST}(?: (?:[A-Z]{_REST}|{_VERSION}))*+"
 )
+# A name in small letters is known by its number, which is quicker to look for: `gpt-oss-20b`.
+_NUMBER_AFTER_A_WORD = re.compile(r"-(?<=[a-z]-)\d")
+_IN_SMALL_LETTERS = re.compile(rf"\(?([a-z]{_REST})")
+# These only tell one variant of a model from another.
+_VARIANT = re.compile(r"-(?:A?\d+(?:\.\d+)?[Bb]|[Ii]nstruct|[Pp]review|[Cc]hat|it)\b")
 _BEFORE_A_VERSION = re.compile(r" (?=\d)")
 
 
 def names_as_text(abstract: str) -> str:
     """Each name once. No term spans the comma between them, and `Gemini 3` is `Gemini-3`."""
-    return _BEFORE_A_VERSION.sub("-", BETWEEN_NAMES.join(dict.fromkeys(_RUN.findall(abstract))))
+    names = _RUN.findall(abstract)
+    for found in _NUMBER_AFTER_A_WORD.finditer(abstract):
+        word = _IN_SMALL_LETTERS.match(abstract, abstract.rfind(" ", 0, found.start()) + 1)
+        if word:
+            names.append(word[1])
+    text = _VARIANT.sub("", BETWEEN_NAMES.join(dict.fromkeys(names)))
+    return _BEFORE_A_VERSION.sub("-", text)
 
 
 def counted_term(name: str, counted_in: CountedIn) -> Term:

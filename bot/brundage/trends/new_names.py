@@ -13,8 +13,7 @@ _RATIO_OF_A_NEWCOMER = 4
 _RATIO_OF_A_KNOWN_NAME, _STRENGTH_OF_A_KNOWN_NAME = 2, 6.5
 _SHARE_OF_A_WHOLE_NAME = 0.6
 _SHORTEST_KNOWN_NAME = 3
-# `8B` and `v3.2` tell one model of a family from another, and name nothing.
-_SIZE_OR_VERSION = re.compile(r"\d[BMK]\b|^[vV]?\d+\b")
+_BARE_VERSION = re.compile(r"[vV]?\d+\b")
 
 
 def new_names(abstracts: Reading, followed: Iterable[str]) -> Iterator[Candidate]:
@@ -45,7 +44,7 @@ def _family_name(candidate: Candidate) -> Candidate:
 def _is_a_name(candidate: Candidate) -> bool:
     """Not a piece of other names, as are `Pro` and `Bench`, and the words of an expansion."""
     term = candidate.term
-    if _SIZE_OR_VERSION.search(candidate.spelling):
+    if _BARE_VERSION.match(candidate.spelling):
         return False
     if is_empty_talk(term) or has_loose_end(term, candidate.texts):
         return False
@@ -59,15 +58,17 @@ def _is_a_name(candidate: Candidate) -> bool:
 
 
 def _has_caught_on(candidate: Candidate) -> bool:
-    evidence = candidate.evidence
-    is_strong = (
-        evidence.strength >= _STRENGTH_OF_A_KNOWN_NAME
-        and evidence.count >= _RATIO_OF_A_KNOWN_NAME * evidence.usual
-        and len(candidate.spelling) >= _SHORTEST_KNOWN_NAME  # `CI` stands for too many things.
-    )
+    evidence, name = candidate.evidence, candidate.spelling
+    if evidence.count < _RATIO_OF_A_KNOWN_NAME * evidence.usual:
+        return False
     is_newcomer = evidence.count >= _RATIO_OF_A_NEWCOMER * evidence.usual
-    if is_spelt_as_a_name(candidate.spelling):
-        return is_newcomer or is_strong
-    # A capital alone also marks languages, places and people.
-    is_mostly_recent = 2 * evidence.count >= len(evidence.titles)
-    return is_newcomer and (is_mostly_recent or len(candidate.term) > 1)
+    if not is_spelt_as_a_name(name) and len(candidate.term) == 1:
+        # A capital alone also marks languages, places and people.
+        is_mostly_recent = 2 * evidence.count >= len(evidence.titles)
+        return is_newcomer and is_mostly_recent
+    if is_newcomer:
+        return True
+    # `CI` stands for too many things.
+    if not is_spelt_as_a_name(name) or len(name) < _SHORTEST_KNOWN_NAME:
+        return False
+    return evidence.strength >= _STRENGTH_OF_A_KNOWN_NAME

@@ -13,7 +13,8 @@ from brundage.store.terms import Field
 from brundage.text.weeks import weeks_before
 from brundage.trends.candidates import Reading
 from brundage.trends.curves import extended_curves
-from brundage.trends.edition import Score, choose_buzzwords
+from brundage.trends.describe import Score, described
+from brundage.trends.edition import choose_buzzwords
 from brundage.trends.history import PAST_WEEKS, WEEKS_READ, History
 from brundage.trends.lives import latest_mentions
 from brundage.trends.recount import blocks_between, catch_up, catch_up_names
@@ -44,7 +45,14 @@ def find_buzzwords(
             counted_in: Reading(counted_in, history, partial(get_papers, tx))
             for counted_in, history in histories.items()
         }
-        return tuple(choose_buzzwords(readings, followed, context.settings.weekly.max_terms, score))
+        shown = {
+            paper.id for each in earlier for term in each.buzzwords for paper in term.examples[:1]
+        }
+        buzzwords = []
+        for counted in choose_buzzwords(readings, followed, context.settings.weekly.max_terms):
+            buzzwords.append(described(counted, readings, score, shown))
+            shown.update(paper.id for paper in buzzwords[-1].examples[:1])
+    return tuple(buzzwords)
 
 
 def save_curves(context: Context, histories: Histories, editions: Sequence[WeeklyEdition]) -> None:

@@ -46,7 +46,12 @@ _SHARED_ENDING = re.compile(r"(?:(?<=ss|ch|sh)|(?<=\w\wx))e$")
 
 
 def words_of(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_words_between_spaces, readable(text).split())))
+    return words_of_plain(readable(text))
+
+
+def words_of_plain(text: str) -> list[str]:
+    """For text that has no TeX."""
+    return list(chain.from_iterable(map(_words_between_spaces, text.split())))
 
 
 def term_of(text: str) -> Term:
