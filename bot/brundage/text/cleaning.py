@@ -8,6 +8,9 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 
 def one_line(text: str) -> str:
     """Fold white space and drop what a terminal, XML or Postgres would choke on."""
+    # Most abstracts are clean already, and splitting them all would slow `import` by a tenth.
+    if "  " not in text and text.isprintable():
+        return text.strip()
     folded = " ".join(text.split())
     return folded if folded.isprintable() else " ".join(_UNPRINTABLE.sub("", folded).split())
 

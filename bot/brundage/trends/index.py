@@ -5,12 +5,11 @@ could not tell which titles two terms share.
 """
 
 import zlib
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
 from itertools import compress, count
 from typing import Self, TypeVar
@@ -18,7 +17,15 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from brundage.trends.words import BREAK, LONGEST_TERM, Term, terms_in, words_of
+from brundage.text.tex import readable
+from brundage.trends.words import (
+    BREAK,
+    LONGEST_TERM,
+    Term,
+    terms_in,
+    words_between_spaces,
+    words_of,
+)
 
 Keys = NDArray[np.uint64]
 Numbers = NDArray[np.int64]
@@ -93,16 +100,23 @@ class Block:
     words: bytes  # All the titles end to end, as positions in the vocabulary.
 
     @classmethod
-    def of(
-        cls, week: date, texts: Sequence[Text], split: Callable[[str], list[str]] = words_of
-    ) -> Self:
+    def of(cls, week: date, texts: Sequence[Text], plain: Callable[[str], str] = readable) -> Self:
+        """`plain` gives what is to be counted of a text."""
         word_numbers: dict[str, int] = defaultdict(count().__next__)
         category_lists: dict[str, int] = defaultdict(count().__next__)
-        words, titles = array("I"), []
+
+        @cache
+        def numbers_of(chunk: str) -> list[int]:
+            return [word_numbers[word] for word in words_between_spaces(chunk)]
+
+        words: list[int] = []
+        titles = []
         for _, day, categories, text in texts:
-            found = [*split(text), BREAK]
-            words.extend(map(word_numbers.__getitem__, found))
-            titles.append((day.weekday(), category_lists[categories], len(found)))
+            start = len(words)
+            for chunk in plain(text).split():
+                words += numbers_of(chunk)
+            words.append(word_numbers[BREAK])
+            titles.append((day.weekday(), category_lists[categories], len(words) - start))
         return cls(
             week,
             zlib.compress("\n".join(text[0] for text in texts).encode()),

@@ -15,7 +15,6 @@ from brundage.trends.index import BLOCK_SIZE, Block, Text
 from brundage.trends.names import names_as_text
 from brundage.trends.subjects import in_topic
 from brundage.trends.tally import Tally
-from brundage.trends.words import words_of_plain
 
 
 def catch_up(context: Context, field: Field, first: date, last: date) -> None:
@@ -77,5 +76,5 @@ def recount(context: Context, field: Field, weeks: Sequence[StaleWeek]) -> None:
 
 def _block(field: Field, week: date, texts: Sequence[Text]) -> Block:
     if field == "names":
-        return Block.of(week, texts, lambda abstract: words_of_plain(names_as_text(abstract)))
+        return Block.of(week, texts, names_as_text)
     return Block.of(week, texts)

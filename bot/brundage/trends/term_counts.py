@@ -10,7 +10,7 @@ from brundage.trends.recount import catch_up_names, recount, tally_between
 from brundage.trends.subjects import TOPICS
 
 _NEW_PAPERS_WORTH_A_RECOUNT = 20
-_NEW_PAPERS_WORTH_ROLLING_UP = 30_000
+_NEW_PAPERS_WORTH_ROLLING_UP = 300_000
 
 
 def refresh_term_counts(context: Context) -> None:

@@ -40,18 +40,14 @@ _IRREGULAR = {
     "supernovae": "supernova", "vertices": "vertex", "viruses": "virus", "vortices": "vortex",
     "atlases": "atlas", "coronaviruses": "coronavirus", "phenomena": "phenomenon",
 }  # fmt: skip
+_ENDS_OF_PLURALS = "saei"
 _NOT_PLURAL = frozenset({"news", "does", "bias", "lens", "means", "this", "plus", "ours"})
 # Endings that singular and plural share once the s is gone: cache(s), approach(es), movie(s).
 _SHARED_ENDING = re.compile(r"(?:(?<=ss|ch|sh)|(?<=\w\wx))e$")
 
 
 def words_of(text: str) -> list[str]:
-    return words_of_plain(readable(text))
-
-
-def words_of_plain(text: str) -> list[str]:
-    """For text that has no TeX."""
-    return list(chain.from_iterable(map(_words_between_spaces, text.split())))
+    return list(chain.from_iterable(map(words_between_spaces, readable(text).split())))
 
 
 def term_of(text: str) -> Term:
@@ -88,10 +84,12 @@ def _ends_in_singular(form: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _words_between_spaces(chunk: str) -> tuple[str, ...]:
+def words_between_spaces(chunk: str) -> tuple[str, ...]:
+    # A short cut for plain words, since `import` spends much of its time here.
     if chunk.isascii() and chunk.isalnum():
-        return (_standard(chunk),)
-    return tuple(_standard(word) for word, _ in _PIECE.findall(chunk))
+        word = chunk.lower()
+        return (_standard(chunk) if word[-1] in _ENDS_OF_PLURALS else word,)
+    return tuple([_standard(word) for word, _ in _PIECE.findall(chunk)])
 
 
 def _standard(word: str | None) -> str:
