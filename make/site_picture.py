@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from tests.support.site import running_chromium
 
-VIEWS = [("index.html", 1000, "light"), ("buzzwords/index.html", 375, "dark")]
+VIEWS = [("index.html", 1000, "light"), ("buzzwords/terms/lantern-attention.html", 375, "dark")]
 HEIGHT, GAP, SCALE = 800, 20, 1.25
 
 
