@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from datetime import date
 
-from brundage.text.weeks import weeks_before
-
 _BOX = 100
 _BAR_SHARE = 0.72
 _WIDEST_BAR = 6
@@ -13,7 +11,8 @@ _LOWEST_BAR = 1.5  # A period with nothing in it still shows as a period.
 
 def mondays_to(last: date, weeks: int) -> list[date]:
     """The dates of a weekly curve's bars."""
-    return [weeks_before(last, age) for age in reversed(range(weeks))]
+    end = last.toordinal()
+    return [date.fromordinal(max(end - 7 * age, 1)) for age in reversed(range(weeks))]
 
 
 def each_outside(mondays: Sequence[date], strong: Collection[date]) -> list[bool]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from brundage.context import Context
 from brundage.errors import InputError
@@ -11,7 +12,9 @@ from brundage.store.papers import papers_per_day
 from brundage.store.state import forget, recall, remember
 from brundage.text.subject_names import SUBJECT_NAMES
 from brundage.trends.question import Of, Per, Question
-from brundage.trends.study import Study
+
+if TYPE_CHECKING:  # It needs NumPy, which writing the site does not.
+    from brundage.trends.study import Study
 
 _KEY, _KEY_IN_RELEASE_0_1 = "trends.growth", "trends.long_view"
 _CURVES = 6
@@ -98,7 +101,7 @@ def _work_out(context: Context, days: dict[date, int]) -> Growth | None:
     return found
 
 
-def _grown(ranked: Study, curves: Study, compared: tuple[str, str]) -> Iterator[Grown]:
+def _grown(ranked: "Study", curves: "Study", compared: tuple[str, str]) -> Iterator[Grown]:
     start, end = map([period.label for period in ranked.periods].index, compared)
     for row, curve in zip(ranked.rows, curves.rows, strict=True):
         code = row.name if ranked.question.of is Of.SUBJECTS else ""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Any
 
 from brundage.domain import Buzzword, Paper, TermState, WeeklyEdition
@@ -54,6 +55,7 @@ class TermRecord:
         return list({paper.id: paper for paper in examples}.values())
 
 
+@lru_cache(maxsize=4096)  # The site asks for it at every mention of every term.
 def term_key(term: str) -> str:
     return "-".join(term_of(term))
 
