@@ -24,8 +24,9 @@ _SAID_OF_ANY_PAPER = (
     "propose introduce present paper work novel new first framework method approach designed "
     "through using based called"
 )
-# People's summaries share words with an abstract's background, which tells nothing of the paper.
-_BACKGROUND_HANDICAP = 0.05
+# Background, and echoes of the title, share words with people's summaries but tell nothing new.
+_HANDICAP = 0.05
+_ECHO = 0.7
 _STEM_LETTERS = 5
 _LENGTH_STEPS = (12, 20, 30, 45)
 _STOP_WORDS = frozenset(
@@ -78,8 +79,10 @@ def best_sentence(title: str, abstract: str, weights: Mapping[str, float] | None
     known = shipped_weights() if weights is None else weights
 
     def score(candidate: Candidate) -> float:
-        learned = sum(known.get(name, 0) * value for name, value in candidate.features.items())
-        return learned - _BACKGROUND_HANDICAP * candidate.features["is before the turn"]
+        features = candidate.features
+        learned = sum(known.get(name, 0) * value for name, value in features.items())
+        is_stale = features["is before the turn"] or features["share in the title"] >= _ECHO
+        return learned - _HANDICAP * is_stale
 
     usable = [candidate for candidate in candidates(title, abstract) if candidate.usable]
     return max(usable, key=score).text if usable else ""

@@ -18,7 +18,7 @@ def authors_sentence(paper: Paper) -> str:
 
 
 def summarised(entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    """With the authors' sentence wherever there is none, as in editions that 0.1.0 stored."""
+    """With the authors' sentence where none is stored: near misses, and editions of 0.1.0."""
     return tuple(
         entry if entry.summary else replace(entry, summary=authors_sentence(entry.paper))
         for entry in entries
@@ -26,7 +26,7 @@ def summarised(entries: Iterable[Entry]) -> tuple[Entry, ...]:
 
 
 class Summariser:
-    """Gives new entries their sentence: a language model's for the chosen, if one is set."""
+    """Gives chosen papers their sentence: a language model's, if one is set."""
 
     def __init__(self, settings: SummarySettings) -> None:
         self._model = None
@@ -36,14 +36,13 @@ class Summariser:
             self._model = LanguageModel(settings)
 
     def summarised(self, entries: Iterable[Entry]) -> tuple[Entry, ...]:
-        return summarised(map(self._machine_written, entries))
+        return tuple(self._with_sentence(e) if e.verdict.chosen else e for e in entries)
 
-    def _machine_written(self, entry: Entry) -> Entry:
+    def _with_sentence(self, entry: Entry) -> Entry:
         paper = entry.paper
-        if not (self._model and entry.verdict.chosen and paper.abstract):
-            return entry
-        sentence = self._model.sentence(paper)
-        return replace(entry, summary=sentence, machine_written=bool(sentence))
+        if self._model and paper.abstract and (written := self._model.sentence(paper)):
+            return replace(entry, summary=written, machine_written=True)
+        return replace(entry, summary=authors_sentence(paper))
 
 
 # Feeds often choose the same papers.

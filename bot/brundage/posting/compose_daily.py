@@ -1,6 +1,6 @@
 """The wording of a day's thread."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from brundage.config.audience import is_private, public_feeds
@@ -23,8 +23,9 @@ from brundage.text.categories import in_categories
 from brundage.text.hashtags import hashtags
 from brundage.text.tex import readable
 
-# How many titles the opening tries to name, and the most characters of each.
-_TITLE_LISTS = ((3, 999), (3, 90), (3, 75), (3, 65), (3, 55), (2, 80), (2, 65), (2, 45), (1, 60))
+_MOST_TITLES = 3
+# What a tight opening tries in turn: how many titles, and the most characters of each.
+_SHORTER_LISTS = ((3, 90), (3, 75), (3, 65), (3, 55), (2, 80), (2, 65), (2, 45), (1, 60))
 _NEAR_MISS_VERDICTS = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
 _MOST_NEAR_MISSES = 5
 # With a lower score, a paper is off a feed's topic, however few were on it that day.
@@ -92,23 +93,26 @@ def _opening(
         "page": page or ("" if form.one_message else link),
         "hashtags": hashtags(followed or categories) if form.hashtags else "",
     }
-    lists = [_title_list(titles[:count], longest) for count, longest in _TITLE_LISTS]
-    quoted = {"title": titles[0], "titles": "" if form.one_message else lists[0]}
+    quoted = {
+        "title": titles[0],
+        "titles": "" if form.one_message else _title_list(titles[:_MOST_TITLES]),
+    }
 
     def savings() -> Iterator[Fields]:
-        yield from ({"titles": shorter} for shorter in lists[1:])
-        yield {"titles": lists[-1], "page": link, "hashtags": ""}
+        for count, longest in _SHORTER_LISTS:
+            yield {"titles": _title_list(clipped(title, longest) for title in titles[:count])}
+        yield {"titles": _title_list([clipped(titles[0])]), "page": link, "hashtags": ""}
         yield {"titles": "", "page": link, "hashtags": ""}
 
     message = opening_message(Draft(templates.opening, own, quoted, savings), form, last)
     card = card_of(best[0])
     if page and page in message.text:
-        card = Card(page, f"{heading}, {days}", " · ".join(titles[: _TITLE_LISTS[0][0]]))
+        card = Card(page, f"{heading}, {days}", " · ".join(titles[:_MOST_TITLES]))
     return replace(message, card=card if card and card.url in message.text else None)
 
 
-def _title_list(titles: Sequence[str], longest: int) -> str:
-    return "\n".join(f"• {clipped(title, longest)}" for title in titles)
+def _title_list(titles: Iterable[str]) -> str:
+    return "\n".join(f"• {title}" for title in titles)
 
 
 def _day_page(edition: DailyEdition, settings: Settings) -> str:
