@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -18,7 +19,7 @@ from tests.support.curated import (
     store_days,
     train,
 )
-from tests.support.papers import make_paper
+from tests.support.papers import generate_papers, make_paper
 
 
 def evaluated(bot, *options, name="me"):
@@ -47,6 +48,19 @@ def test_figures_on_unseen_days_are_those_of_scikit_learn(trained, later_file):
     assert found["at_threshold"]["recall"] == pytest.approx(recall_score(liked, scores >= 0.5))
     assert found["best_of_each_day"]["precision"] == pytest.approx(np.mean([*map(is_picked, best)]))
     assert found["beside"]["chance"]["average_precision"] == pytest.approx(np.mean(liked))
+
+
+def test_every_recall_counts_the_same_days(trained):
+    trained.configure(feeds={"main": {"model": "me", "threshold": 0, "max_papers": 50}})
+    store_days(trained, LATER_DAYS[:2] + LATER_DAYS[3:])
+    alone = [paper for paper in generate_papers(LATER_DAYS[2:3], 40, seed=9) if is_picked(paper)]
+    alone = [replace(paper, id=f"2602.9{n:04}") for n, paper in enumerate(alone)]
+    trained.store(alone)
+    trained.run("picks", "add", "me", *(paper.id for paper in alone), "--no-fetch")
+
+    found = evaluated(trained)
+
+    assert found["at_threshold"]["recall"] == found["best_of_each_day"]["recall"] == 1
 
 
 def test_a_model_that_has_seen_every_day_is_refitted_and_stays_as_it_is(trained):

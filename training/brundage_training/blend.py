@@ -36,6 +36,7 @@ _MIX = {
 # Held-out picks that stand this many deviations out by their rare words are on a narrow subject.
 # Each further deviation gives those words this much weight.
 _NARROW_FROM, _WEIGHT_A_DEVIATION = 4, 0.2
+_PICKS_FOR_A_NETWORK = 500
 # What the network reads besides: the embedding's main dimensions, and the commonest traits.
 _DIMENSIONS_READ, _TRAITS_READ = 40, 60
 _SIDE_INPUT_SPREAD = 0.8
@@ -52,17 +53,28 @@ class _Unlabelled:
     embedding: Embedding
 
 
+@dataclass(frozen=True)
+class _Plan:
+    """The same for both fits, since one is calibrated by the other."""
+
+    use_authors: bool
+    uses_network: bool
+
+
 def fit(examples: Examples, recipe: Recipe) -> Fitted:
-    later = later_days(examples)
+    later, plan = (
+        later_days(examples),
+        _Plan(recipe.use_authors, examples.picks >= _PICKS_FOR_A_NETWORK),
+    )
     with progress("Training", 2 + len(MEMBERS) * (1 if later is None else 2)) as advance:
         features, bylines = Features.of(examples.papers, _FIELDS), Bylines.of(examples.papers)
         advance(1)
         unlabelled = _Unlabelled(features, bylines, learn_embedding(features, bylines))
         advance(1)
-        scorer, margins = _fit(unlabelled, examples, recipe.use_authors, advance)
+        scorer, margins = _fit(unlabelled, examples, plan, advance)
         held, rows = examples, np.ones(len(examples), bool)
         if later is not None:
-            _, forward = _fit(unlabelled, examples.where(~later), recipe.use_authors, advance)
+            _, forward = _fit(unlabelled, examples.where(~later), plan, advance)
             held, rows = examples.where(later), later
             margins[later] = forward[later]
     del features, unlabelled
@@ -74,27 +86,26 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
     validation = None if later is None else validation_of(held, odds[later])
     fitted = Fitted(scorer, validation, {"members": ", ".join(MEMBERS)})
     held_odds = odds[rows]
-    if recipe.encode and later is not None:
+    if recipe.encode and later is not None and examples.picks > SHORT_LIST:
         fitted, held_odds = add_encoder(recipe.encode, fitted, scorer, examples, odds, later)
     return mix_in(recipe.prior, fitted, held, held_odds, examples.picks) if recipe.prior else fitted
 
 
 def _fit(
-    unlabelled: _Unlabelled, examples: Examples, use_authors: bool, advance: Callable[[int], None]
+    unlabelled: _Unlabelled, examples: Examples, plan: _Plan, advance: Callable[[int], None]
 ) -> tuple[BlendScorer, Array]:
     """A scorer, and every paper's margin from members that had not seen its label.
 
     The examples are the first of the papers, and nothing is known of the others' labels.
     """
-    features, embedding = unlabelled.features, unlabelled.embedding
-    known, is_long = slice(len(examples)), examples.picks > SHORT_LIST
+    features, embedding, known = unlabelled.features, unlabelled.embedding, slice(len(examples))
     members = fit_members(features, embedding, examples, advance)
-    dimensions = embedding.of_papers[:, : _DIMENSIONS_READ if is_long else 0]
-    trait_keys, traits = features.commonest("traits", _TRAITS_READ if is_long else 0)
+    dimensions = embedding.of_papers[:, : _DIMENSIONS_READ if plan.uses_network else 0]
+    trait_keys, traits = features.commonest("traits", _TRAITS_READ if plan.uses_network else 0)
     names = [*MEMBERS, *["side"] * (dimensions.shape[1] + len(trait_keys))]
     columns = [members.margins, dimensions, traits]
     history = None
-    if use_authors:
+    if plan.use_authors:
         standard = _standardised(members.margins[known], MEMBERS, examples)[0]
         likeness = standard @ _mix(standard, MEMBERS, examples)
         history = author_history(examples, unlabelled.bylines.part(0, len(examples)), likeness)
@@ -102,7 +113,7 @@ def _fit(
         columns.append(_measures(history, unlabelled.bylines))
     inputs = np.hstack(columns, dtype=np.float32)
 
-    network = _mixer(inputs[known], names, examples)
+    network = _mixer(inputs[known], names, examples, plan)
     text, *others = features.projections(members.on_terms)
     projections = [replace(text, embedded=embedding.columns, vectors=embedding.vectors), *others]
     wiring = _wiring(members.on_embedding, dimensions.shape[1], len(names))
@@ -117,12 +128,12 @@ def _measures(history: AuthorHistory, bylines: Bylines) -> Array:
     return np.vstack([history.measures(part) for part in parts], dtype=np.float32)
 
 
-def _mixer(inputs: Array, names: Sequence[str], examples: Examples) -> Network:
+def _mixer(inputs: Array, names: Sequence[str], examples: Examples, plan: _Plan) -> Network:
     standard, centre, scale = _standardised(inputs, names, examples)
     mix = _mix(standard, names, examples)
     # Rejected papers were shown for their high margins, and would teach that those are bad.
     weights = replace(examples, rejected=np.zeros(len(examples), bool)).fit_weights()
-    if examples.picks > SHORT_LIST:
+    if plan.uses_network:
         age = examples.days[-1] - examples.days
         weights *= 0.5 ** (age / _HALF_LIFE_IN_DAYS) + _LEAST_RECENCY
         network = fit_network(standard, examples.liked, weights, mix)

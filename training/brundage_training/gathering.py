@@ -99,10 +99,10 @@ def _labelled(
 def _background_days(
     covered: set[date], others_per_day: Mapping[date, int], picks: int, room: int
 ) -> set[date]:
-    """The covered days; and where picks are rare and there is room, those before and between."""
+    """The covered days; and where picks are rare and there is room, those around them."""
     if not covered or sum(others_per_day[day] for day in covered) >= room:
         return covered
-    first, last = min(covered) - timedelta(_NEARBY), max(covered)
+    first, last = min(covered) - timedelta(_NEARBY), max(covered) + timedelta(_NEARBY)
     days = {day for day in others_per_day if first <= day <= last}
     return days if picks < _RARE_PICKS * sum(others_per_day[day] for day in days) else covered
 

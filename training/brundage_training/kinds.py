@@ -32,12 +32,13 @@ def train_model(curator: str, examples: Examples, recipe: Recipe, now: datetime)
     notes = fitted.notes
     if fitted.validation is None:
         notes += ("There were too few picks to validate on later days, so settings are fixed.",)
+    judged = examples.where(examples.liked | examples.rejected | (examples.sample_weight > 0))
     card = Card(
         curator=curator,
         kind=recipe.kind,
         trained_at=now,
-        first_day=examples.papers[0].day,
-        last_day=examples.papers[-1].day,
+        first_day=judged.papers[0].day,
+        last_day=judged.papers[-1].day,
         papers=len(examples),
         picks=examples.picks,
         uses_authors=recipe.use_authors,

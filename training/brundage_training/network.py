@@ -31,8 +31,8 @@ def fit_linear(x: Array, liked: Array, weights: Array, mix: Array) -> Network:
     margins = x @ mix.astype(x.dtype)
     spread = spread_of(margins)
     scale = liked.sum() ** 0.5 * np.append(1, np.full(len(mix), _CORRECTION_SCALE))
-    found, _ = fit_logistic(np.column_stack([margins / spread, x]), liked, weights, scale)
-    return Network.linear(max(found[0], _LEAST_SLOPE) * mix / spread + found[1:])
+    found, bias = fit_logistic(np.column_stack([margins / spread, x]), liked, weights, scale)
+    return Network.linear(max(found[0], _LEAST_SLOPE) * mix / spread + found[1:], bias)
 
 
 def fit_network(x: Array, liked: Array, weights: Array, mix: Array) -> Network:

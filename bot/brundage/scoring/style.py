@@ -9,13 +9,17 @@ from brundage.domain import Paper
 from brundage.scoring.traits import at_least
 
 _MARKS = {
-    "uses a semicolon": (";",),
-    "uses a dash": ("--", "\N{EM DASH}"),
-    "uses mathematics": ("$",),
-    "uses TeX emphasis": ("\\text", "\\emph"),
-    "uses quotation marks": ('"', "``"),
-    "asks a question in its abstract": ("?",),
-    "uses a numbered list": ("(1)", "(i)"),
+    ";": "uses a semicolon",
+    "--": "uses a dash",
+    "\N{EM DASH}": "uses a dash",
+    "$": "uses mathematics",
+    "\\text": "uses TeX emphasis",
+    "\\emph": "uses TeX emphasis",
+    '"': "uses quotation marks",
+    "``": "uses quotation marks",
+    "?": "asks a question in its abstract",
+    "(1)": "uses a numbered list",
+    "(i)": "uses a numbered list",
 }
 # Each starts with a plain letter, which is found many times as fast as any digit.
 _MODEL_SIZE = re.compile(r"B\b(?:(?<=\dB)|(?<=\d B))")
@@ -49,7 +53,9 @@ def _of_prose(abstract: str) -> list[str]:
 
 
 def _marks(abstract: str) -> list[str]:
-    found = [phrase for phrase, marks in _MARKS.items() if any(mark in abstract for mark in marks)]
+    # One character is found much faster than several, so each mark's first is tried first.
+    used = (mark for mark in _MARKS if mark[0] in abstract and mark in abstract)
+    found = list(dict.fromkeys(_MARKS[mark] for mark in used))
     if ":" in abstract.replace(":/", ""):
         found.append("uses a colon")
     if _MODEL_SIZE.search(abstract):

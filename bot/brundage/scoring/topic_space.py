@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from brundage.scoring.batch import Batch
 from brundage.scoring.terms import Array, Bag, look_up
+from brundage.scoring.vocabulary import weighted_sums
 
 SPACE_FILE = Path(__file__).with_name("models") / "topic-space.npz"
 
@@ -50,9 +50,7 @@ class TopicSpace:
         rows, columns, strengths = known_terms(bags, self.keys)
         values = strengths * self.idf[columns]
         pulls = values * self.scales[columns]
-        sums = np.zeros((size, len(self.centre)), np.float32)
-        for row, (start, end) in enumerate(pairwise(np.searchsorted(rows, range(size + 1)))):
-            sums[row] = pulls[start:end] @ self.steps[columns[start:end]].astype(np.float32)
+        sums = weighted_sums(size, rows, columns, pulls, self.steps)
         directions = unit(unit(sums) - self.centre) * sums.any(axis=1, keepdims=True)
         lengths = np.sqrt(np.bincount(rows, values * values, size))
         return Embeddings(directions, lengths, np.linalg.norm(sums, axis=1))

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
+from functools import cache
 
 from brundage.domain import Paper
 from brundage.text.tex import readable
@@ -47,7 +49,12 @@ def author_label(name: str) -> str:
 
 
 def at_least(phrase: str, number: int, steps: tuple[int, ...]) -> list[str]:
-    return [phrase.format(step) for step in steps if number >= step]
+    return _phrases(phrase, steps)[: bisect_right(steps, number)]
+
+
+@cache
+def _phrases(phrase: str, steps: tuple[int, ...]) -> list[str]:
+    return [phrase.format(step) for step in steps]
 
 
 def _link_traits(abstract: str, comments: str) -> set[str]:

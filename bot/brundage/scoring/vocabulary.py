@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from brundage.scoring.terms import Array, Bag
 # Added to a paper's squared length, so that a lone word in a short field is not blown up.
 _LENGTH_FLOOR = {"text": 400.0, "title": 50.0, "comments": 100.0, "authors": 1.0}
 _EMBEDDING_LENGTH_FLOOR = 40.0
-_TERMS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -74,18 +74,9 @@ class Projection:
         return indices
 
     def _vector_sums(self, size: int, rows: Array, columns: Array, values: Array) -> Array:
-        """Dense blocks multiply faster than anything sparse that NumPy has."""
-        total = np.zeros((size, self.vectors.shape[1]))
         indices = self._vector_rows[columns]
         kept = np.flatnonzero(indices >= 0)
-        rows, indices, values = rows[kept], indices[kept], values[kept]
-        for first in range(0, len(self.embedded), _TERMS_AT_ONCE):
-            vectors = self.vectors[first : first + _TERMS_AT_ONCE].astype(np.float32)
-            start, end = np.searchsorted(indices, np.array([first, first + len(vectors)], np.int32))
-            block = np.zeros((size, len(vectors)), np.float32)
-            block[rows[start:end], indices[start:end] - first] = values[start:end]
-            total += block @ vectors
-        return total
+        return weighted_sums(size, rows[kept], indices[kept], values[kept], self.vectors)
 
     def arrays(self) -> dict[str, Array]:
         field = self.vocabulary.field
@@ -110,6 +101,20 @@ def read_projection(arrays: Mapping[str, Array], field: str) -> Projection:
         raise ValueError(f"the terms of its field {field} are out of order")
     vocabulary = Vocabulary(field, keys, idf.astype(np.float32))
     return Projection(vocabulary, members.astype(np.float32).T, embedded, vectors)
+
+
+def weighted_sums(size: int, rows: Array, indices: Array, values: Array, vectors: Array) -> Array:
+    """A sparse matrix of `size` rows times `vectors`. Importing SciPy would take longer."""
+    # Narrow integers are sorted by radix, which is several times as fast.
+    order = np.argsort(rows.astype(np.min_scalar_type(size)), kind="stable")
+    indices, values = indices[order], values[order].astype(np.float32)
+    sums = np.zeros((size, vectors.shape[1]), np.float32)
+    if len(order):
+        bounds = np.searchsorted(rows[order], range(size + 1)).tolist()
+        for row, (start, end) in enumerate(pairwise(bounds)):
+            terms = vectors.take(indices[start:end], axis=0).astype(np.float32)
+            sums[row] = values[start:end] @ terms
+    return sums
 
 
 def normalised(sums: Array) -> tuple[Array, Array]:

@@ -21,6 +21,7 @@ from brundage.scoring.wording import is_telling
 from brundage.text.cleaning import counted
 from brundage_training.evaluation import Figures, Volumes, calibration_error, curve, measure
 from brundage_training.examples import FEWEST_PICKS, Examples
+from brundage_training.gathering import MOST_PAPERS
 from brundage_training.kinds import train_model
 from brundage_training.recipe import Recipe
 
@@ -67,7 +68,8 @@ def evaluate(context: Context, request: Request) -> Evaluation:
     model = load_version(context, version.name, version.number)
     curator = request.curator or curator_of(context, model.name, model.card) or _no_picks(model)
     seen = seen_until(context, model.name, model.card)
-    earlier, later = _split(curator, stored_examples(context, curator), seen, request.since)
+    examples = stored_examples(context, curator, most_papers=MOST_PAPERS)
+    earlier, later = _split(curator, examples, seen, request.since)
     notes: list[str] = []
     refitted = later.papers[0].day <= seen
     scorer = model.scorer
@@ -131,7 +133,9 @@ def _split(
     curator: str, examples: Examples, seen: date, since: date | None
 ) -> tuple[Examples, Examples]:
     """Everything before some day, and the days from it on that the curator covered."""
-    covered = examples.sample_weight > 0
+    # On a day that holds only looked-up picks, any ranking would be perfect.
+    has_others = np.isin(examples.days, examples.days[~examples.liked])
+    covered = (examples.sample_weight > 0) & has_others
     pick_days = examples.days[examples.liked & covered]
     start = since.toordinal() if since else seen.toordinal() + 1
     if not since and (pick_days >= start).sum() < FEWEST_UNSEEN_PICKS <= len(pick_days):
