@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 
 from brundage.editions.judge import Judges
+from brundage.picks.thumbs import give_thumbs
 from brundage.scoring.batch import Batch
 from brundage.store.editions import find_editions
 from tests.support.curated import EARLIER_DAYS, LATER_DAYS, papers_of, store_days, train
@@ -116,3 +117,21 @@ def test_a_thumb_needs_a_stored_paper(bot):
         "No paper 2601.00001 is stored"
         in bot.run("thumb", "main", "more", "2601.00001", expect=2).err
     )
+
+
+def test_a_thumb_given_while_the_poll_waits_counts_in_its_edition(own):
+    own.clock.time = announced_at(DAY) + timedelta(hours=1)
+    best = chosen_ids(own, DAY, "--dry-run")[0]
+
+    def reject_meanwhile(reply):
+        with own.context() as context:
+            give_thumbs(context, "main", [best], liked=False)
+        return reply
+
+    with FakeArxiv(own.clock, papers_of([DAY])) as arxiv:
+        arxiv.serve(own)
+        arxiv.oai_faults.append(reject_meanwhile)
+        chosen = [line["id"] for line in own.run("daily", "--json").objects]
+    assert len(chosen) == 3
+    assert best not in chosen
+    assert version(own) == 2

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from brundage.config.feeds import FeedSettings
 from brundage.domain import Entry, Paper, Verdict
-from brundage.editions.select import matches
 from brundage.scoring.scorer import Influence
 from brundage.text.cleaning import counted, one_line
+from brundage.text.matching import matches
 from brundage.text.tex import readable
 
 _SUBJECT_FIELDS = ("text", "title", "meaning")

@@ -6,11 +6,11 @@ from brundage.config.audience import is_private
 from brundage.context import Context
 from brundage.domain import Paper
 from brundage.editions.reasons import Saved
-from brundage.picks.thumbs import thumbs_of
 from brundage.scoring.batch import Batch
 from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.store.papers import get_papers
 from brundage.store.picks import picks_of
+from brundage.store.thumbs import thumbs_of
 
 # The latest. Each is read anew for every edition.
 _MOST_SAVED = 300

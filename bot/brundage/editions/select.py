@@ -1,13 +1,11 @@
 """Which of the scored papers make the edition, and the rule that decided each."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from brundage.config.feeds import FeedSettings
 from brundage.domain import Paper, Verdict
-from brundage.text.names import folded, name_key
+from brundage.text.matching import matches
 
 # Whether the paper in a row is nearly the same as any of those in the other rows.
 TooSimilar = Callable[[int, Sequence[int]], bool]
@@ -99,27 +97,3 @@ def _by_score(score: float, threshold: float, is_short: bool) -> Verdict:
     if score >= threshold:
         return Verdict.PASSED
     return Verdict.FILLED_IN if is_short else Verdict.BELOW_THRESHOLD
-
-
-def matches(paper: Paper, keywords: tuple[str, ...], authors: tuple[str, ...]) -> bool:
-    if authors and not _names(authors).isdisjoint(map(name_key, paper.authors)):
-        return True
-    return bool(keywords) and any(
-        _keyword_pattern(keywords).search(folded(text)) for text in (paper.title, paper.abstract)
-    )
-
-
-@lru_cache
-def _keyword_pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
-    """Whole words, with a hyphen as good as a space and a plural as good as the singular."""
-    phrases = (
-        r"[\s\-‐–]+".join(map(re.escape, re.split(r"[\s\-‐–]+", folded(keyword))))
-        for keyword in keywords
-    )
-    either_number = "|".join(re.sub(r"(?<=[a-z]{2})y$", "(?:y|ies)", each) for each in phrases)
-    return re.compile(rf"(?<!\w)(?:{either_number})(?:e?s)?(?!\w)")
-
-
-@lru_cache
-def _names(authors: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(map(name_key, authors))

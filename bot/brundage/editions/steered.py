@@ -9,7 +9,6 @@ import numpy as np
 
 from brundage.context import Context
 from brundage.domain import Paper
-from brundage.picks.thumbs import thumbs_curator, thumbs_of
 from brundage.scoring.batch import Batch
 from brundage.scoring.scorer import (
     Influence,
@@ -22,6 +21,7 @@ from brundage.scoring.scorer import (
 from brundage.scoring.terms import Array
 from brundage.scoring.topic_space import shipped_space
 from brundage.store.papers import get_papers
+from brundage.store.thumbs import thumbs_curator, thumbs_of
 
 _MOST_THUMBS = 200  # The latest of each kind.
 _LOG_ODDS_PER_COSINE_TO_LIKED = 30

@@ -4,9 +4,9 @@ from brundage.config.settings import Settings
 from brundage.context import Context
 from brundage.editions.select import Steering
 from brundage.errors import InputError
-from brundage.picks.thumbs import rejected_ids
 from brundage.store.database import Transaction
 from brundage.store.reading import Mute, add_mute, mutes_of
+from brundage.store.thumbs import rejected_ids
 from brundage.text.cleaning import one_line
 
 _LONGEST_MUTE = 200

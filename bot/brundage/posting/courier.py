@@ -33,6 +33,7 @@ from brundage.posting.private_links import links_for
 from brundage.posting.read_back import CannotTell, ReadBack
 from brundage.posting.renames import present_name
 from brundage.posting.report import DeliveryProblem, DeliveryReport
+from brundage.posting.unwanted import with_unwanted_withdrawn
 from brundage.store.accounts import Account
 from brundage.store.editions import StoredEdition, get_edition
 from brundage.store.outbox import (
@@ -66,6 +67,15 @@ class _Thread:
     def public_posts(self) -> list[Post]:
         return [post for post in self.posts if post.remote_id]
 
+    def has_lost_its_papers(self, post: Post) -> bool:
+        """An opening, or a message that holds the edition, goes out while any paper is left."""
+        if paper := self.messages[post.position].paper:
+            return paper.withdrawn
+        edition = self.stored.edition
+        if not isinstance(edition, DailyEdition):
+            return False
+        return all(entry.paper.withdrawn for entry in edition.chosen)
+
 
 class Courier:
     def __init__(
@@ -98,7 +108,9 @@ class Courier:
             posts = find_posts(tx, edition_id=edition_id, channel=self.key)
             assert stored, "a foreign key keeps every post's edition"
             feed = present_name(tx, self.context.settings, stored.edition.feed, edition_id)
-        stored = replace(stored, edition=replace(stored.edition, feed=feed))
+            edition = replace(stored.edition, feed=feed)
+            edition = with_unwanted_withdrawn(tx, self.context.settings, edition)
+        stored = replace(stored, edition=edition)
         return _Thread(stored, image, posts, self._compose(stored, posts))
 
     def _compose(self, stored: StoredEdition, posts: list[Post]) -> list[Message]:
@@ -157,8 +169,9 @@ class Courier:
                     return self._cannot_tell(thread, post, error)
         if self.context.settings.outbox.expiry(post.due_at) < self.context.clock.now():
             return False
-        if (paper := thread.messages[post.position].paper) and paper.withdrawn:
-            self._update(thread, post, state=State.SKIPPED, detail="the paper was withdrawn")
+        if thread.has_lost_its_papers(post):
+            detail = "its papers were withdrawn, rejected or muted"
+            self._update(thread, post, state=State.SKIPPED, detail=detail)
             return True
         return self._attempt(thread, post)
 

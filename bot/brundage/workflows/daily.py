@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
@@ -13,6 +13,7 @@ from brundage.editions.editor import Editor
 from brundage.editions.judge import Judge, Judges, judge_papers
 from brundage.errors import ArxivError, BrundageError, InputError, StoreError
 from brundage.models.first_model import train_first_model
+from brundage.models.registry import load_card
 from brundage.models.thumbs import learn_from_thumbs
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
@@ -67,15 +68,19 @@ def run_daily(
     `patience` is the longest wait for a listing to stop growing.
     """
     report, settings = DailyReport(), context.settings
-    loader, judges = Judges(context), list[Judge]()
-    for name in [settings.feed_named(feed)[0]] if feed else settings.feeds:
-        # A topic is a feed's whole point, so --model replaces it only in a feed that was named.
-        stand_in = model if feed or not settings.feeds[name].topic else None
+    # A topic is a feed's whole point, so --model replaces it only in a feed that was named.
+    stand_ins = {
+        name: model if feed or not settings.feeds[name].topic else None
+        for name in ([settings.feed_named(feed)[0]] if feed else settings.feeds)
+    }
+    ready = {}
+    for name, stand_in in stand_ins.items():
         with report.surviving(InputError):
-            if not stand_in:
+            if stand_in:
+                load_card(context, stand_in)  # A mistyped name should not wait for the poll.
+            else:
                 train_first_model(context, settings.feeds[name].model, fetch=polling)
-            learn_from_thumbs(context, stand_in or settings.feeds[name].model)
-            judges.append(loader.of(name, stand_in))
+            ready[name] = stand_in
     if model and report.failures:
         return report
 
@@ -84,6 +89,8 @@ def run_daily(
 
         with report.surviving(ArxivError):
             poll(context, _PATIENCE_OF_A_DRY_RUN if dry_run else patience)
+    # Only now, since thumbs and mutes may have come in while the poll waited.
+    judges = _judges(context, ready, report)
     start_new_feeds(context)
     with context.db.read() as tx:
         growing = growing_day(tx)
@@ -114,6 +121,18 @@ def run_daily(
         with report.surviving(StoreError):
             prune(context)
     return report
+
+
+def _judges(
+    context: Context, stand_ins: Mapping[str, str | None], report: DailyReport
+) -> list[Judge]:
+    """`stand_ins` has each feed's name, with the model to use instead of its own, if any."""
+    loader, judges = Judges(context), []
+    for name, stand_in in stand_ins.items():
+        with report.surviving(InputError):
+            learn_from_thumbs(context, stand_in or context.settings.feeds[name].model)
+            judges.append(loader.of(name, stand_in))
+    return judges
 
 
 def _due_work(context: Context, judges: Sequence[Judge], dry_run: bool) -> dict[Due, list[Judge]]:

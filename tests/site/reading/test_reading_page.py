@@ -134,3 +134,13 @@ def test_an_edition_that_awaits_approval_is_not_shown(bot):
     link = reading_path(bot)
     with private_pages(bot) as client:
         assert "No edition yet" in client.get(link).text
+
+
+def test_undoing_likes_makes_more_skip_no_paper(bot, page):
+    bot.run("thumb", "main", "more", *(paper.id for paper in PAPERS[:70]))
+    liked, first = all_ids(page, "?view=liked"), page("?view=liked")
+    for paper_id in liked[:3]:
+        page(thumb="undo", paper=paper_id)
+    more = html.unescape(re.search(r'href="([^"]+)">More papers', first.text)[1])
+    assert shown_ids(first) + all_ids(page, more) == liked
+    assert len(liked) == 70

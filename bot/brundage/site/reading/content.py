@@ -1,7 +1,7 @@
 """What the private pages show, read from the database. No model is loaded."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 
@@ -10,11 +10,11 @@ from brundage.domain import DailyEdition, Entry, Paper, Verdict
 from brundage.editions.select import ruling
 from brundage.editions.steering import steering_of
 from brundage.editions.summaries import authors_sentence
-from brundage.picks.thumbs import thumbs_of
 from brundage.store.database import Transaction
 from brundage.store.editions import get_edition
 from brundage.store.papers import get_papers
 from brundage.store.reading import ranking_of
+from brundage.store.thumbs import thumbs_of
 
 PAPERS_A_PAGE = 30
 _PAPERS_A_QUERY = 100
@@ -40,7 +40,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Page:
-    """Some of a list of `total` papers. `rest` is the position at which the next page starts."""
+    """Some of a list of `total` papers. `rest` says where the next page starts."""
 
     items: Sequence[Item]
     total: int
@@ -74,11 +74,16 @@ def day_page(
     return edition, _page(shown(), len(ids))
 
 
-def thumbs_page(tx: Transaction, settings: Settings, feed: str, liked: bool, start: int) -> Page:
-    """The liked papers or the rejected, newest first."""
+def thumbs_page(tx: Transaction, settings: Settings, feed: str, liked: bool, left: int) -> Page:
+    """The last `left` of the liked papers or the rejected, newest first; all if it is 0.
+
+    Pages are counted from the end, which undoing a thumb on an earlier page does not move.
+    """
     ids = [pick.paper_id for pick in thumbs_of(tx, settings, feed) if pick.liked == liked]
+    start = max(len(ids) - left, 0) if left else 0
     items = (Item(position, paper, liked) for position, paper in _stored(tx, ids, start))
-    return _page(items, len(ids))
+    page = _page(items, len(ids))
+    return replace(page, rest=page.rest and len(ids) - page.rest)
 
 
 def liked_papers(tx: Transaction, settings: Settings, feed: str) -> Iterator[Paper]:
