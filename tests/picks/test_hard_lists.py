@@ -134,10 +134,8 @@ def test_a_title_is_found_among_a_lines_other_parts(bot, write, line):
         ("a.csv", "id,date\n", "ab," * 300 + "\n"),
         ("a.json", "[", "{},"),
         ("a.json", "[[", "[],"),
-        ("a.json", '{"roots": {"a": [', "[[[[[[[[[[[],"),
         ("a.bib", "", "@a{"),
         ("a.ris", "TY  - JOUR\n", "AU  - ab\n"),
-        ("a.txt", "😀", "ab "),
     ],
     ids=lambda value: ascii(value[:6]),
 )

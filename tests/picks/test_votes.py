@@ -15,7 +15,7 @@ def votes(bot, curator="me"):
 
 @pytest.mark.parametrize("written", ["1234", "1234.0", '"1,234"', "1.234", "1\xa0234"])
 def test_a_lists_column_gives_votes(bot, write, written):
-    path = write("list.csv", f"id,Upvotes\n{A},{written}\n{B},\n{C},0\n")
+    path = write("list.csv", f"id,Upvotes\n{A},{written}\n{B},NaN\n{C},0\n")
     bot.run("picks", "add", "me", path, "--no-fetch")
     bot.run("picks", "add", "me", A, "--no-fetch")
     assert votes(bot) == {A: 1234, B: None, C: 0}

@@ -13,7 +13,7 @@ from brundage.store.references import reference_key, remove_references, save_ref
 
 log = logging.getLogger(__name__)
 
-MOST_UNKNOWN = 20_000
+MOST_KEPT = 20_000
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,10 @@ def identify(tx: Transaction, references: Sequence[Reference]) -> Identified:
         entries.append(entry)
         if is_kept:
             to_keep.append(entry)
-    return Identified(entries, strays, to_keep, settled)
+    if len(to_keep) > MOST_KEPT:
+        log.warning("Only %s entries are searched for or checked on arXiv.", f"{MOST_KEPT:,}")
+        to_keep.sort(key=lambda entry: bool(entry.paper_id))
+    return Identified(entries, strays, to_keep[:MOST_KEPT], settled)
 
 
 def stored_titles_of(tx: Transaction, entries: Sequence[Reference]) -> TitleIndex:
@@ -79,14 +82,9 @@ def save_identified(
     """What Zotero holds never reverses a judgement."""
     # A pick that was made before stands, whatever this entry turns out to be.
     earlier = {pick.paper_id for pick in store.picks_of(tx, curator)} if found.to_keep else set()
-    unchecked = [e for e in found.to_keep if e.paper_id and e.paper_id not in earlier]
-    unknown = [entry for entry in found.to_keep if not entry.paper_id]
-    if len(unknown) > MOST_UNKNOWN:
-        log.warning(
-            "Of the entries with no arXiv id, only the first %s are kept.", f"{MOST_UNKNOWN:,}"
-        )
     remove_references(tx, curator, found.settled)
-    save_references(tx, curator, unchecked + unknown[:MOST_UNKNOWN], from_zotero=from_zotero)
+    kept = [entry for entry in found.to_keep if entry.paper_id not in earlier]
+    save_references(tx, curator, kept, from_zotero=from_zotero)
     return store.save_picks(
         tx, curator, found.picks, may_reverse=not from_zotero, from_zotero=from_zotero
     )

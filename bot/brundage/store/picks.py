@@ -1,7 +1,7 @@
 """Curators' picks."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlalchemy import bindparam, delete, exists, func, select, update
@@ -87,13 +87,14 @@ def save_picks(
     lock_until_commit(tx, f"picks of {curator}")
     incoming = list(incoming)
     saved, changes = _plan(tx, curator, incoming, may_reverse=may_reverse)
-    if changes:
-        statement = upsert(tx, picks)
-        judgement = {name: statement.excluded[name] for name in ("picked_on", "liked", "votes")}
-        tx.execute(
-            statement.on_conflict_do_update(index_elements=list(picks.primary_key), set_=judgement),
-            [{"curator": curator, "from_zotero": from_zotero, **asdict(pick)} for pick in changes],
-        )
+    statement = upsert(tx, picks)
+    judgement = {name: statement.excluded[name] for name in ("picked_on", "liked", "votes")}
+    statement = statement.on_conflict_do_update(
+        index_elements=list(picks.primary_key), set_=judgement
+    )
+    for some in in_chunks(changes):
+        rows = [{column.name: getattr(p, column.name) for column in _PICK_COLUMNS} for p in some]
+        tx.execute(statement, [{"curator": curator, "from_zotero": from_zotero, **r} for r in rows])
     if not from_zotero and (in_zotero := zotero_picks(tx, curator)):
         # These now have another reason to stay.
         unlink = update(picks).where(picks.c.curator == curator).values(from_zotero=False)

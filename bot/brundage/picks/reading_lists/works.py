@@ -1,5 +1,6 @@
 """What a bibliography says of a work, in the form that arXiv's papers have."""
 
+import html
 import re
 from collections.abc import Iterable
 from itertools import islice
@@ -56,4 +57,4 @@ def _given_names_first(name: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    return one_line(_MARKUP.sub("", text))
+    return one_line(_MARKUP.sub("", html.unescape(text)))

@@ -35,6 +35,8 @@ _COLUMNS = {
     r"related(?:work|papers?)?|seealso",
 }
 _ANY_COLUMN = re.compile("|".join(_COLUMNS.values()))
+_BLANK = ("", "-", "na", "n/a", "nan", "null", "none")
+_DIGITS = re.compile(r"\d{3}")
 _NUMBER = re.compile(r"'?(\d{3,4})[.,](\d{1,5})", re.ASCII)
 _MEANT_AS_ID = re.compile(r"arxiv\.org/(?:abs|pdf)/|^arxiv:|^\d{3,4}\.\d+$", re.IGNORECASE)
 
@@ -66,7 +68,7 @@ def _references(
     if (liked := parse_liked(cell("liked") or "yes")) is None:
         document.skip(location, f"{cell('liked')[:40]!r} under `liked` is neither yes nor no.")
         return []
-    if (votes := parse_votes(cell("votes"))) is None and cell("votes"):
+    if (votes := parse_votes(cell("votes"))) is None and cell("votes").lower() not in _BLANK:
         document.skip(location, f"{cell('votes')[:40]!r} is no count, so this pick has no votes.")
     ids = _ids(cells, columns["paper"], columns["quoted"])
     if not ids and _MEANT_AS_ID.search(cell("paper")):
@@ -97,6 +99,8 @@ def _any_date(cells: Sequence[str]) -> str:
 
 
 def _ids(cells: Sequence[str], paper: Sequence[int], quoted: Sequence[int]) -> list[str]:
+    if not _DIGITS.search(" ".join(cells)):
+        return []
     for cell in (cells[n] for n in paper if n < len(cells)):
         if ids := named_ids(cell) or named_ids(_with_its_zeros(cell)):
             return ids
