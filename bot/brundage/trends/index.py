@@ -5,11 +5,12 @@ could not tell which titles two terms share.
 """
 
 import zlib
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import compress, count
 from typing import Self, TypeVar
@@ -22,8 +23,8 @@ from brundage.trends.words import (
     BREAK,
     LONGEST_TERM,
     Term,
+    plain_words,
     terms_in,
-    words_between_spaces,
     words_of,
 )
 
@@ -104,19 +105,11 @@ class Block:
         """`plain` gives what is to be counted of a text."""
         word_numbers: dict[str, int] = defaultdict(count().__next__)
         category_lists: dict[str, int] = defaultdict(count().__next__)
-
-        @cache
-        def numbers_of(chunk: str) -> list[int]:
-            return [word_numbers[word] for word in words_between_spaces(chunk)]
-
-        words: list[int] = []
-        titles = []
+        words, titles = array("I"), []
         for _, day, categories, text in texts:
-            start = len(words)
-            for chunk in plain(text).split():
-                words += numbers_of(chunk)
-            words.append(word_numbers[BREAK])
-            titles.append((day.weekday(), category_lists[categories], len(words) - start))
+            found = [*plain_words(plain(text)), BREAK]
+            words.extend(map(word_numbers.__getitem__, found))
+            titles.append((day.weekday(), category_lists[categories], len(found)))
         return cls(
             week,
             zlib.compress("\n".join(text[0] for text in texts).encode()),

@@ -47,7 +47,12 @@ _SHARED_ENDING = re.compile(r"(?:(?<=ss|ch|sh)|(?<=\w\wx))e$")
 
 
 def words_of(text: str) -> list[str]:
-    return list(chain.from_iterable(map(words_between_spaces, readable(text).split())))
+    return list(plain_words(readable(text)))
+
+
+def plain_words(text: str) -> Iterator[str]:
+    """The words of a text that has no TeX."""
+    return chain.from_iterable(map(_words_between_spaces, text.split()))
 
 
 def term_of(text: str) -> Term:
@@ -84,7 +89,7 @@ def _ends_in_singular(form: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def words_between_spaces(chunk: str) -> tuple[str, ...]:
+def _words_between_spaces(chunk: str) -> tuple[str, ...]:
     # A short cut for plain words, since `import` spends much of its time here.
     if chunk.isascii() and chunk.isalnum():
         word = chunk.lower()
