@@ -19,7 +19,7 @@ def papers():
 def test_covid_is_named_in_time(bot, papers):
     bot.store(papers)
     first = next((week, rises[0]["term"]) for week, rises in replay(bot, WEEKS) if rises)
-    assert first == (LATEST_WEEK_FOR["covid-19"], "COVID-19")
+    assert first == (LATEST_WEEK_FOR["titles"]["COVID-19"], "COVID-19")
 
 
 def test_shuffled_dates_report_nothing(bot, papers):

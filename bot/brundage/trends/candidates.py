@@ -31,8 +31,8 @@ class Candidate:
 
     @cached_property
     def texts(self) -> list[str]:
-        """What was counted of a sample of its papers."""
-        return [self.reading.text_of(paper) for paper in self.papers[:_PAPERS_SAMPLED]]
+        """What was counted of a sample of its papers. An old abstract may have been dropped."""
+        return list(filter(None, map(self.reading.text_of, self.papers[:_PAPERS_SAMPLED])))
 
     @cached_property
     def spelling(self) -> str:

@@ -25,7 +25,7 @@ def is_contest(papers: Sequence[Paper]) -> bool:
 
 def sequels(papers: Sequence[Paper]) -> list[int]:
     """The positions of the papers that share an author with one before them."""
-    teams = [{name_key(author) for author in paper.authors} - {""} for paper in papers]
+    teams = [set(map(_author_key, paper.authors)) - {""} for paper in papers]
     written = Counter(name for team in teams for name in team)
     prolific = {name for name, number in written.items() if number >= _SERIES_SHARE * len(papers)}
     seen: set[str] = set()
@@ -44,3 +44,8 @@ def _names_an_event(paper: Paper) -> bool:
         or _CONTEST.search(paper.title)
         or _NAMED_CONTEST.search(paper.abstract)
     )
+
+
+def _author_key(author: str) -> str:
+    """`Team 7` is not `Team 8`."""
+    return name_key(author) + "".join(filter(str.isdecimal, author))

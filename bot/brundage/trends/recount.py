@@ -8,6 +8,7 @@ from brundage.context import Context
 from brundage.progress import progress
 from brundage.store import terms
 from brundage.store.database import Transaction, lock_until_commit
+from brundage.store.papers import pruned_through
 from brundage.store.terms import Field, StaleWeek, TallyRow
 from brundage.text.weeks import weeks_before
 from brundage.trends.history import WEEKS_READ
@@ -31,8 +32,12 @@ def catch_up_names(context: Context, week: date) -> None:
     """
     with context.db.read() as tx:
         stale = terms.stale_weeks(tx, "names", weeks_before(week, WEEKS_READ - 1), week)
+        pruned = pruned_through(tx)
     grown = [each for each in stale if each.week == week or each.has_grown]
-    recount(context, "names", grown)
+    # Counts that were made before a week's abstracts were dropped cannot be made again.
+    recount(
+        context, "names", [each for each in grown if each.week > pruned or not each.counted_papers]
+    )
 
 
 def blocks_between(tx: Transaction, field: Field, first: date, last: date) -> Iterator[Block]:
