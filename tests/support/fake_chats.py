@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import timedelta
+from email.header import decode_header, make_header
 from itertools import count
 
 from tests.support.fake_network import FakeNetwork, fields_of, json_reply
@@ -117,7 +118,7 @@ class FakeDiscord(FakeChat):
 
 
 class FakeNtfy(FakeChat):
-    """A message over 4,096 bytes would turn into a file. With a file, the text is in the query."""
+    """A message over 4,096 bytes would turn into a file. With a file, the text is in headers."""
 
     @property
     def settings(self):
@@ -133,7 +134,12 @@ class FakeNtfy(FakeChat):
 
     def create_message(self, request):
         has_file = request.body.startswith(b"\x89PNG")
-        message = request.query if has_file else json.loads(request.body)
+        if has_file:
+            texts = (request.headers.get(name, "") for name in ("X-Title", "X-Message"))
+            title, text = (str(make_header(decode_header(each))) for each in texts)
+            message = {"title": title, "message": text}
+        else:
+            message = json.loads(request.body)
         if len(message["message"].encode()) > 4096:
             return json_reply({"code": 40014, "error": "attachments not allowed"}, 400)
         return json_reply({"id": self.accept(message, [""] * has_file).id})

@@ -85,8 +85,7 @@ def lay_out(
     opening, *parts = message.parts
     heading, intro = _first_line(opening, _LONGEST_HEADING)
     number, total = message.fields["number"], message.fields["total"]
-    if total != "1":
-        heading = f"{heading.rstrip('.:')} ({number}/{total})"
+    heading = heading.rstrip(".:") + (f" ({number}/{total})" if total != "1" else "")
     if number != "1" or detail is Detail.TITLE:
         intro = []
     elif links:

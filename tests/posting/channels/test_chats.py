@@ -54,7 +54,7 @@ CHAT_TRAPS = [
 hostile = st.lists(st.sampled_from(CHAT_TRAPS + TRAPS) | st.text(max_size=3), max_size=12).map(
     "".join
 )
-LIVE = re.compile(r"<[!@#a-z]|@\w|://b\.|www\.b|:fire:")
+LIVE = re.compile(r"<(?!https://papers)[!@#a-z]|@\w|://b\.|www\.b|:fire:")
 
 
 @pytest.fixture(params=CHATS)

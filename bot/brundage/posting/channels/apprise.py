@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlsplit
 
 import requests
 from apprise import Apprise, AppriseAsset, NotifyFormat
@@ -26,6 +27,10 @@ from brundage.posting.chat_layout import Page, Span, Style
 _REMEDY = "check the channel's url against Apprise's manual"
 # Some services need a login and a look-up before the message.
 _REQUESTS_PER_MESSAGE = 3
+# Requests that carry no message. Any other is taken to.
+_PREPARATION = re.compile(
+    r"/(login|logout|whoami|token|getUpdates|joined_rooms)$|/(join|directory|\.well-known)/"
+)
 # These pass on any format to a program, which is best served by plain text.
 _FOR_PROGRAMS = ("JSON", "XML", "Form")
 # Apprise assumes 1,000 characters for Teams, which takes 28 KB.
@@ -59,7 +64,7 @@ class AppriseChannel(Chat):
         attachment = None
         if chart and service.attachment_support:
             attachment = AttachMemory(chart.png, name="chart.png", mimetype="image/png")
-        attempt = _Attempt(body)
+        attempt = _Attempt()
         cutoff = Cutoff(self.settings.timeout * _REQUESTS_PER_MESSAGE)
         with cutoff, overhearing(attempt), suppress(_Stop):
             if Apprise(service).notify(body, title, body_format=markup, attach=attachment):
@@ -85,8 +90,12 @@ class AppriseChannel(Chat):
         return self._service
 
     def _markup(self, service: Any) -> NotifyFormat:
-        wanted = NotifyFormat.TEXT if service.service_name in _FOR_PROGRAMS else NotifyFormat.HTML
-        return NotifyFormat(service.resolve_format(wanted))
+        """One with labelled links, if the service has one and the URL chooses no other."""
+        if service.service_name not in _FOR_PROGRAMS:
+            for markup in (NotifyFormat.HTML, NotifyFormat.MARKDOWN):
+                if service.resolve_format(markup) == markup:
+                    return markup
+        return NotifyFormat(service.resolve_format(NotifyFormat.TEXT))
 
 
 def _title_and_body(page: Page, service: Any, markup: NotifyFormat) -> tuple[str, str]:
@@ -100,32 +109,36 @@ def _title_and_body(page: Page, service: Any, markup: NotifyFormat) -> tuple[str
 class _Attempt:
     """What became of the requests for one message. It stops Apprise from trying again by itself."""
 
-    def __init__(self, body: str) -> None:
-        # A word survives any encoding, and tells the message's request from a login's.
-        self._word = max(re.findall(r"[A-Za-z0-9]+", body), key=len, default="")
+    def __init__(self) -> None:
         self.failure: Failure | None = None
         self.may_have_arrived = False
+        self._is_in_doubt = False
 
     def __call__(
         self, request: requests.PreparedRequest, send: Callable[[], requests.Response]
     ) -> requests.Response:
-        is_message = self._word in f"{request.url} {request.body!r}"
-        if self.failure and self.may_have_arrived:
+        if self._is_in_doubt:
             raise _Stop
+        is_message = not _PREPARATION.search(urlsplit(request.url or "").path)
         try:
             reply = send()
         except requests.RequestException as error:
             # The error's own text quotes the URL.
-            self.failure = replace(failure_of(error), words=type(error).__name__)
-            self.may_have_arrived |= is_message and self.failure.connected
+            self._note(replace(failure_of(error), words=type(error).__name__), is_message)
             raise
-        outcome = Failure(reply.reason, reply.status_code)
-        self.may_have_arrived |= is_message and not outcome.is_refusal
-        if not reply.ok:
-            self.failure = replace(outcome, headers={"retry-after": seconds_to_wait(reply)})
+        if reply.ok:
+            self.may_have_arrived |= is_message
+        else:
+            wait = {"retry-after": seconds_to_wait(reply)}
+            self._note(Failure(reply.reason, reply.status_code, wait), is_message)
         if reply.status_code == requests.codes.too_many_requests:
             raise _Stop
         return reply
+
+    def _note(self, failure: Failure, is_message: bool) -> None:
+        self.failure = failure
+        self._is_in_doubt = is_message and failure.connected and not failure.is_refusal
+        self.may_have_arrived |= self._is_in_doubt
 
 
 class _Stop(BaseException):

@@ -21,7 +21,8 @@ def body_of(page: Page, markup: str) -> str:
     }[markup]
     paragraphs = [page.intro, *(_lines(item, markup) for item in page.items)]
     texts = [line_break.join(map(render, lines)) for lines in paragraphs if lines]
-    return ("<br><br>" if markup == "html" else "\n\n").join(texts)
+    # Apprise would join two line breaks into one for Telegram.
+    return ("<br>&nbsp;<br>" if markup == "html" else "\n\n").join(texts)
 
 
 def inert(text: str) -> str:
