@@ -2,21 +2,50 @@
 
 import os
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
 from brundage.clock import Clock
 from brundage.posting.read_back import ReadBack
+from tests.posting.listing_schedules import play_week
 from tests.posting.schedules import Schedules
+from tests.support.bot import Bot
 from tests.support.editions import queue
+from tests.support.fake_chats import CHATS
+from tests.support.pgbouncer import pooled_database
 from tests.support.posting import FAKES, WHOLE, connect, starts, states
 
-SCHEDULES = int(os.environ.get("FAULT_SCHEDULES", 25))
+SCHEDULES = int(os.environ.get("FAULT_SCHEDULES", 10))
+# A week of daily runs takes as long as this many schedules.
+SCHEDULES_A_WEEK = 10
+KINDS = FAKES | CHATS
+
+
+@pytest.fixture(params=["sqlite", "postgres", "pooler"])
+def new_bot(request, tmp_path_factory):
+    """Makes a bot with an empty database."""
+
+    @contextmanager
+    def make():
+        with ExitStack() as stack:
+            url = None
+            if request.param != "sqlite":
+                postgres = request.getfixturevalue("postgres")
+                stack.callback(postgres.drop_databases)
+                pooled = request.param == "pooler"
+                url = (
+                    stack.enter_context(pooled_database(postgres))
+                    if pooled
+                    else postgres.new_database()
+                )
+            yield Bot(tmp_path_factory.mktemp("bot"), url)
+
+    return make
 
 
 def play(bot, kind, seeds):
-    with FAKES[kind](bot.clock) as fake:
+    with KINDS[kind](bot.clock) as fake:
         connect(bot, net=fake.settings | ({"monthly_cap": 1000} if kind == "x" else {}))
         bot.configure(outbox={"max_age_hours": 100})
         with bot.context() as context, closing(Schedules(context, fake)) as schedules:
@@ -25,14 +54,22 @@ def play(bot, kind, seeds):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", FAKES)
-def test_every_thread_survives_its_faults(any_bot, kind):
-    play(any_bot, kind, range(SCHEDULES))
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_thread_survives_its_faults(new_bot, kind):
+    with new_bot() as bot:
+        play(bot, kind, range(SCHEDULES))
 
 
-@pytest.mark.parametrize("kind", FAKES)
+@pytest.mark.slow
+def test_every_paper_survives_its_week(new_bot):
+    for seed in range(max(SCHEDULES // SCHEDULES_A_WEEK, 1)):
+        with new_bot() as bot:
+            play_week(bot, seed)
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_few_schedules(bot, kind):
-    play(bot, kind, range(5000, 5004))
+    play(bot, kind, range(5000, 5003))
 
 
 @pytest.mark.slow

@@ -78,6 +78,15 @@ def test_new_token_finishes_the_thread(bot, mastodon, name):
     assert states(bot) == ["sent"] * 4
 
 
+def test_feed_renamed_along_with_a_new_token_finishes_the_thread_once(bot, mastodon):
+    stop_in_mid_thread(bot, mastodon)
+    mastodon.TOKEN = "another-token"
+    reconfigure(bot, {"ml": feed("net")}, net=mastodon.settings)
+    queue(bot, daily_edition(feed="ml"))
+    send(bot)
+    assert [starts(thread) for thread in mastodon.threads()] == [WHOLE]
+
+
 def test_another_account_under_the_old_name_gets_the_whole_thread(bot, mastodon):
     stop_in_mid_thread(bot, mastodon)
     with FakeMastodon(bot.clock) as other:

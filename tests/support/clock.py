@@ -19,3 +19,17 @@ class FakeClock(Clock):
 
     def advance(self, **span):
         self.time += timedelta(**span)
+
+
+class SkewedClock(Clock):
+    """A machine's clock, which is `ahead` of the true one."""
+
+    def __init__(self, true_clock):
+        super().__init__()
+        self.true_clock, self.ahead = true_clock, timedelta(0)
+
+    def now(self):
+        return self.true_clock.now() + self.ahead
+
+    def sleep(self, seconds):
+        self.true_clock.sleep(seconds)

@@ -13,6 +13,7 @@ class Mailboxes:
 
     def __init__(self):
         self.subjects, self.latest_mail = defaultdict(list), None
+        self.texts = defaultdict(list)
         self.full, self.late, self.most_recipients = set(), False, 100
 
     def __enter__(self):
@@ -50,4 +51,5 @@ class Mailboxes:
         self.latest_mail = message_from_bytes(envelope.content, policy=policy.default)
         for name in envelope.rcpt_tos:
             self.subjects[name].append(self.latest_mail["Subject"])
+            self.texts[name].append(self.latest_mail.get_body(("plain",)).get_content())
         return "250 OK"

@@ -1,6 +1,7 @@
 """What was posted belongs to the account, however the feeds and channels are renamed."""
 
 from collections.abc import Iterable
+from typing import cast
 
 from brundage.config.feeds import CONSOLE
 from brundage.config.settings import Settings
@@ -115,12 +116,29 @@ def hand_over(tx: Transaction, settings: Settings, old: Account) -> None:
     for edition_id, heir in heirs_of(tx, settings, old).items():
         register_accounts(tx, settings, [heir.name])
         posts = find_posts(tx, edition_id=edition_id, channel=old.key)
+        if _has_day_from_successor(tx, settings, heir, edition_id):
+            for post in posts:
+                if post.state in UNSENT:
+                    change(tx, post, state=State.SKIPPED, detail="another feed has taken over")
+            continue
         if settings.all_channels[heir.name].is_public and any(p.state in OPEN for p in posts):
             # Reading the account back will show whether it has the start of the thread.
+            unsent = {"state": State.PENDING, "key": None, "remote_id": None, "sent_at": None}
             for post in posts:
-                unsent = {"state": State.PENDING, "key": None, "remote_id": None, "sent_at": None}
                 change(tx, post, checked=False, **(unsent if post.state is State.SENT else {}))
         move_posts(tx, edition_id, old, heir)
+
+
+def _has_day_from_successor(
+    tx: Transaction, settings: Settings, heir: Account, edition_id: int
+) -> bool:
+    """A feed that was renamed along with a change of token makes its latest edition again."""
+    feed, kind, day = edition_labels(tx, [edition_id])[edition_id]
+    return any(
+        find_posts(tx, edition_id=other.id, channel=heir.key, limit=1)
+        for other in find_editions(tx, kind=cast(Kind, kind), first=day, last=day)
+        if not {feed, other.edition.feed} <= settings.feeds.keys()
+    )
 
 
 def _addresses_of(feed: str, settings: Settings, configured: dict[str, Account]) -> set[str]:

@@ -5,6 +5,7 @@ import re
 
 from brundage.posting.channels.markdown import as_paragraph, markdown_line
 from brundage.posting.chat_layout import Item, Line, Page, Span, Style
+from brundage.posting.disarm import BREAK
 
 _TAGS = {Style.BOLD: "b", Style.ITALIC: "i", Style.CODE: "code"}
 # Services differ in how they escape, and some read Markdown in plain text. So look-alikes stand in.
@@ -22,7 +23,7 @@ def body_of(page: Page, markup: str) -> str:
     paragraphs = [page.intro, *(_lines(item, markup) for item in page.items)]
     texts = [line_break.join(map(render, lines)) for lines in paragraphs if lines]
     # Apprise would join two line breaks into one for Telegram.
-    return ("<br>&nbsp;<br>" if markup == "html" else "\n\n").join(texts)
+    return (f"<br>{BREAK}<br>" if markup == "html" else "\n\n").join(texts)
 
 
 def inert(text: str) -> str:
