@@ -9,7 +9,7 @@ run-servers: servers $(INSTALLED_DEV) ## Start both on loopback, and print a con
 test-servers: servers $(INSTALLED_DEV) ## Install and start both, and run the tests that use them
 	$(PYTHON) -m pytest -m servers
 
-faults: $(INSTALLED_DEV) ## 1,000 fault schedules on each network and database
+faults: $(INSTALLED_DEV) ## 1,000 fault schedules on each kind of channel and database
 	FAULT_SCHEDULES=1000 $(PYTHON) -m pytest -n auto --timeout 0 tests/posting/test_faults.py -k survives
 
 all-papers: $(INSTALLED_DEV) ## Compose every paper of the test data for each network

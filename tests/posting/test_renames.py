@@ -5,6 +5,8 @@ from datetime import date
 
 import pytest
 
+from brundage.domain import Pick
+from brundage.store.picks import save_picks
 from tests.support.editions import daily_edition, queue, weekly_edition
 from tests.support.fake_mastodon import FakeMastodon
 from tests.support.posting import WHOLE, connect, reconfigure, send, starts, states
@@ -43,6 +45,15 @@ def test_feed_renamed_in_an_outage_and_back_misses_no_day(world, mailboxes):
     days = [(edition.first_day, edition.day) for edition in world.editions]
     assert days == [(MONDAY, MONDAY), (TUESDAY, WEDNESDAY), (THURSDAY, THURSDAY)]
     assert mailboxes.counts == {"a": 3}
+
+
+def test_renamed_feed_does_not_take_its_own_picks_for_missed_ones(world, mastodon):
+    reconfigure(world.bot, {"main": feed("net")}, net=mastodon.settings)
+    posted = [line["id"] for line in world.daily(MONDAY).objects]
+    with world.bot.context() as context, context.db.write() as tx:
+        save_picks(tx, "daily-papers", [Pick(each, MONDAY, votes=500) for each in posted])
+    reconfigure(world.bot, {"ml": feed("net")}, net=mastodon.settings)
+    assert not {line["id"] for line in world.daily(TUESDAY).objects} & set(posted)
 
 
 def test_new_feed_for_other_readers_gets_the_day(world, mailboxes):

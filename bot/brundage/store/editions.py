@@ -9,6 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Row, delete, insert, select, update
 
 from brundage.domain import DailyEdition, Edition, Entry, Verdict
+from brundage.store.arrivals import inherited_feeds
 from brundage.store.buzzwords import weekly_edition, weekly_json
 from brundage.store.database import Transaction, in_chunks, upsert
 from brundage.store.papers import PAPER_COLUMNS, to_paper
@@ -104,7 +105,9 @@ def find_editions(
 
 
 def already_chosen(tx: Transaction, feed: str, paper_ids: Sequence[str]) -> set[str]:
-    query = select(entries.c.paper_id).where(entries.c.feed == feed, entries.c.chosen)
+    """Under its present name or a former one."""
+    names = [feed, *inherited_feeds(tx, feed)]
+    query = select(entries.c.paper_id).where(entries.c.feed.in_(names), entries.c.chosen)
     return {
         paper_id
         for chunk in in_chunks(paper_ids)

@@ -28,10 +28,12 @@ def start_new_feeds(context: Context) -> None:
             former = former_names(tx, context.settings, name)
             if former != inherited_feeds(tx, name):
                 inherit_editions(tx, name, former)
-            if not follows_from(tx, name):
-                # A renamed feed carries on where it was.
-                starts = (follows_from(tx, each) for each in former if _ran_lately(tx, each))
-                follow_from(tx, name, max(filter(None, starts), default=latest))
+            # A renamed feed carries on where it was, also when it takes an old name back.
+            own = follows_from(tx, name)
+            starts = [follows_from(tx, each) for each in former if own or _ran_lately(tx, each)]
+            start = max(filter(None, [own, *starts]), default=latest)
+            if start != own:
+                follow_from(tx, name, start)
 
 
 def due_editions(context: Context, feed: str, dry_run: bool) -> list[Due]:

@@ -26,6 +26,7 @@ def channel_status(context: Context) -> tuple[list[ChannelFacts], list[Finding]]
         configured, accounts = configured_accounts(tx, settings), all_accounts(tx, settings)
         keys = [configured[name].key for name in settings.used_channels] + channels_with_work(tx)
         lost = find_posts(tx, states=(State.REJECTED, State.EXPIRED), limit=_MOST_LOSSES_READ)
+        keys += [post.channel for post in lost]
         for key, summary in channel_summaries(tx, keys).items():
             account, name = accounts[key], accounts[key].name
             if account in configured.values():
