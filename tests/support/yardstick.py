@@ -25,6 +25,10 @@ def _python(*arguments):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def figures_of(task, scores, *rerun):
+    return json.loads(_python("-c", _JUDGE, SCRIPT, task, scores, *rerun).splitlines()[-1])
+
+
 class Task:
     """A task's training papers and picks, stored in a folder of their own."""
 
@@ -48,5 +52,4 @@ class Task:
 
     def judge(self, *rerun):
         """The figures of each peer, and of the latest scores under `OURS`."""
-        printed = _python("-c", _JUDGE, SCRIPT, self.name, self.folder / "scores.csv", *rerun)
-        return json.loads(printed.splitlines()[-1])
+        return figures_of(self.name, self.folder / "scores.csv", *rerun)
