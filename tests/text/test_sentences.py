@@ -44,6 +44,7 @@ def test_a_lead_in_is_left_out(sentence):
             "We map the tides of forty small northern harbours, and use this map to route ships.",
             True,
         ),
+        ("We propose Tern, a new model of tides and floods under these conditions.", False),
         ("It maps the tides.", False),
         ("This approach maps the tides.", False),
         ("The resulting map is exact.", False),
@@ -66,6 +67,8 @@ def test_a_cut_never_drops_a_condition_or_the_main_clause():
     claim = "We show that small models beat large ones on every tide forecasting task"
     assert clause_cuts(f"{claim}, which saves power.") == [f"{claim}…"]
     assert clause_cuts(f"{claim}, which saves power, but only at night.") == []
+    swap = "We propose a tide model that replaces every one of the harbour's old buoys"
+    assert clause_cuts(f"{swap} with a camera.") == []
     aside = "Although large models are thought to forecast the tides of harbours well"
     assert clause_cuts(f"{aside}, using buoys we find otherwise.") == []
 

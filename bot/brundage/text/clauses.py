@@ -32,7 +32,12 @@ _BEFORE_THE_MAIN_CLAUSE = re.compile(
 )
 _UNFINISHED = re.compile(
     r"\b(?:an?|the|of|and|or|is|are|that|which|both|between|from|can|not|\w+ly|such|so|more|enough"
-    r"|\w+(?<![aeiou]l)ed|shows?|finds?|demonstrates?|allows?|accounts?|\w+[iy]zes|aligns)$"
+    r"|\w+(?<![be])ed|shows?|finds?|demonstrates?|allows?|accounts?|\w+[iy]zes|aligns)$"
+    # Within a list whose length was announced.
+    r"|\b(?:two|three|four) [\w -]{1,40}: "
+)
+_NEEDS_WITH = re.compile(
+    r"\b(?:replac|combin|fus|integrat|align|augment|equip)(?:es?|s|ing)? [^,]{1,70}$"
 )
 _ANNOUNCEMENT = re.compile(r"(?:We|This \w+) (?:propose|introduce|present|develop)s? ")
 _MOTIVE = re.compile(
@@ -69,6 +74,9 @@ def _cuts(sentence: str, boundary: re.Pattern[str]) -> list[str]:
     for found in boundary.finditer(sentence, earliest):
         kept, lost = sentence[: found.start()].rstrip(" ,"), sentence[found.start() :]
         is_open = kept.count("(") > kept.count(")") or kept.count("“") > kept.count("”")
-        if not (is_open or _QUALIFIER.search(lost) or _UNFINISHED.search(kept)):
+        is_halfway = _UNFINISHED.search(kept) or (
+            lost.startswith(" with ") and _NEEDS_WITH.search(kept)
+        )
+        if not (is_open or is_halfway or _QUALIFIER.search(lost)):
             cuts.append(f"{kept}…")
     return cuts

@@ -3,7 +3,9 @@
 import re
 
 _ABBREVIATION = r"e\.g|i\.e|al|vs|cf|approx|resp|incl|w\.r\.t|a\.k\.a|U\.S|Fig|Eq|Sec|Ref|No|Dr|St"
-_OPENER = re.compile(r"(?:We|In|To|Our|The|This|These|However|Here)\b")
+_OPENER = re.compile(
+    r"(?:We|In|To|Our|The|This|These|However|Here|Unlike|By|Experiments|Extensive)\b"
+)
 _SENTENCE_END = re.compile(
     r"[.?!][”\"')]?\s+(?=[“\"'(]?(?:[A-Z0-9Α-ω]|[a-z]+-?[A-Z]))"
     # Where a line break was lost: `results.We show`.
@@ -67,6 +69,7 @@ _DANGLING = re.compile(
     rf"|^(?i:{_LINKING_WORD}|{_LINKING_PHRASE})(?![\w-])"
     r"|^To (?:further|evaluate|validate|verify)\b|\ball (?:two|three|four) (?:gap|challenge|issue)s"
     r"|\beffective solution\b(?! to| for)|\b(?:improve|of|on|to|with|for) that (?!of|which)\w"
+    r"|\bthat both (?:are|can|have)\b|^We (?:\S+ ){1,7}instead\b(?! of)"
     r"|\((?:1|i)\)(?!.*\((?:2|ii)\))"
     r"|^(?:The|Our) (?:resulting|first|second|third|key|core|main|same|other)\b"
     r"|^The (?:method|model|framework|approach|system|algorithm|dataset|benchmark|idea|pipeline)\b"
@@ -78,7 +81,7 @@ _DANGLING = re.compile(
 _DEMONSTRATIVE = re.compile(
     rf"\b(?:this(?! {_THE_PAPER}| is the first)|these|such(?! as| that))\b(?!-)", re.IGNORECASE
 )
-_NEW_CLAUSE = re.compile(r"[;:]| and | but |, (?!an? )| while | where ")
+_NEW_CLAUSE = re.compile(r"[;:]| and \S+ $| but |, (?!an? )| while | where ")
 _WORDS_IN_A_CLAUSE = 8
 _LINK = re.compile(r"https?:|www\.|github\.|\.(?:com|org|io)\b", re.IGNORECASE)
 
