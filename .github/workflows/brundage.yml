@@ -51,7 +51,8 @@ jobs:
         id: packages
         with:
           path: .venv
-          key: packages-${{ steps.python.outputs.python-version }}-${{ hashFiles('pyproject.toml', 'requirements/base.txt') }}
+          # The cache outlasts a renaming of the repository, but the paths in it do not.
+          key: packages-${{ github.repository }}-${{ steps.python.outputs.python-version }}-${{ hashFiles('pyproject.toml', 'requirements/base.txt') }}
       - name: Install
         if: env.WANTED == 'true' && steps.packages.outputs.cache-hit != 'true'
         run: make install
@@ -69,16 +70,17 @@ jobs:
           GITHUB_TOKEN: ${{ github.token }}
           FIRST_RUN: ${{ inputs.first_run && '--first-run' || '' }}
           HELD: ${{ inputs.held || 'leave' }}
-          BRUNDAGE_DATABASE__KEEP_PAPERS_DAYS: 120
+          SITE: ${{ vars.PAGES == 'true' && 'public' || '' }}
+          BRUNDAGE_DATABASE__KEEP_PAPERS_DAYS: 60
         run: |
           : "${CONFIG:?Add the secret CONFIG, as docs/how-to/github-actions.md says.}"
           printenv CONFIG > "$RUNNER_TEMP/config.toml"
-          .venv/bin/brundage --config "$RUNNER_TEMP/config.toml" actions run \
-            ${FIRST_RUN:+"$FIRST_RUN"} --held "$HELD" --site public
+          exec .venv/bin/brundage --config "$RUNNER_TEMP/config.toml" actions run \
+            ${FIRST_RUN:+"$FIRST_RUN"} --held "$HELD" ${SITE:+--site "$SITE"}
       # A channel's trouble is no reason to keep the site from its readers.
       - uses: actions/upload-pages-artifact@v5
         id: site
-        if: ${{ !cancelled() && vars.PAGES == 'true' && hashFiles('public/index.html') != '' }}
+        if: ${{ !cancelled() && hashFiles('public/index.html') != '' }}
         with:
           path: public
 
