@@ -64,6 +64,11 @@ def restore_backup(settings: Settings, clock: Clock, path: Path) -> str:
         ):
             load_backup(context.db, tx, backup, advance)
             mark_restored(tx, clock.now())
+    if settings.service.url:
+        log.info(
+            "Thumbs and reading links in earlier messages no longer work. The next message has "
+            "new ones, and `brundage read` prints one."
+        )
     return (
         f"Restored the backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC into {context.db.name}: "
         f"{_headline(manifest)}."

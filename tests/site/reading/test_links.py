@@ -173,7 +173,8 @@ def test_a_restore_keeps_thumbs_and_mutes_and_revives_no_link(bot, pages, tmp_pa
     pages.post(reading, data={"kind": "phrase", "mute": "w1"})
     everything_stored(bot)
     restored = Bot(tmp_path / "restored")
-    restored.run("restore", bot.folder / "backup.zip")
+    restored.configure(service={"url": "https://papers.example.org"})
+    assert "no longer work" in restored.run("restore", bot.folder / "backup.zip").err
     with private_pages(restored) as client:
         assert client.get(reading).status_code == 404
     with restored.context() as context, context.db.read() as tx:
