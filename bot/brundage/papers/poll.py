@@ -43,6 +43,8 @@ def poll(context: Context, patience: timedelta) -> None:
     A listing that needs more than `patience` to settle is left for the next poll.
     """
     log.info("Reading %s from arXiv.", ", ".join(context.settings.polled_categories))
+    with context.db.write() as tx:
+        forget(tx, PAUSED_UNTIL)  # It may have been reckoned by a clock that was ahead.
     look = _look(context, is_first=True)
     give_up_at, arrived = context.clock.now() + patience, dict[str, date]()
     while True:

@@ -13,8 +13,8 @@ from brundage.picks.background import advise_on_categories, gather_background
 from brundage.picks.following import Followed, followed_accounts, followed_curators
 from brundage.picks.identify import identify, save_identified, warn_of_strays
 from brundage.picks.thumbs import new_thumbs_key
+from brundage.picks.wrong_clock import undo_future_dates
 from brundage.store.picks import (
-    cap_dates,
     curators,
     picks_of,
     remove_picks,
@@ -56,8 +56,7 @@ def sync_picks(context: Context, curator: str | None = None) -> SyncReport:
         before = {name: _picked(context, name) for name in names if name in followed}
         for name in before:
             report.problems += read_accounts(context, name, followed[name])
-    with context.db.write() as tx:
-        cap_dates(tx, context.clock.now().date())
+    undo_future_dates(context)
     for name in names:
         if not gather_background(context, name, only_if_missing=True):
             break

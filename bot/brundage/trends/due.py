@@ -1,6 +1,6 @@
 """Which weeks still await their buzzwords. The idle service asks this, so it stays light."""
 
-from datetime import date
+from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 from brundage.context import Context
@@ -36,7 +36,7 @@ def weeks_due(context: Context) -> list[date]:
 
 
 def settle(context: Context, week: date) -> None:
-    """A week later than every stored paper stays open: by the true time, it may be yet to come."""
+    """A week stays open until a paper of its Friday or later is stored: the clock may be ahead."""
     with context.db.write() as tx:
-        if papers_per_day(tx, week):
+        if papers_per_day(tx, week + timedelta(days=4)):
             remember(tx, _SETTLED, week.isoformat())

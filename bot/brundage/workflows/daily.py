@@ -15,6 +15,7 @@ from brundage.errors import ArxivError, BrundageError, InputError, StoreError
 from brundage.models.first_model import train_first_model
 from brundage.models.registry import load_card
 from brundage.models.thumbs import learn_from_thumbs
+from brundage.picks.wrong_clock import undo_future_dates
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
 from brundage.store.arrivals import (
@@ -89,6 +90,7 @@ def run_daily(
 
         with report.surviving(ArxivError):
             poll(context, _PATIENCE_OF_A_DRY_RUN if dry_run else patience)
+    undo_future_dates(context)
     # Only now, since thumbs and mutes may have come in while the poll waited.
     judges = _judges(context, ready, report)
     start_new_feeds(context)

@@ -95,9 +95,9 @@ def _job_facts(context: Context, arxiv: ArxivFacts, service: Presence | None) ->
 def _job_findings(context: Context, job: JobFacts, service: Presence | None) -> Iterator[Finding]:
     now, subject = context.clock.now(), f"the {job.name} job"
     up_since = service.up_since if service else None
-    excused = (
-        job.name == Job.SYNC and now - (job.last_success or up_since or now) < _SYNC_MAY_FAIL_FOR
-    )
+    # A success that was dated by a clock far ahead excuses nothing.
+    failing_for = abs(now - (job.last_success or up_since or now))
+    excused = job.name == Job.SYNC and failing_for < _SYNC_MAY_FAIL_FOR
     # A failed poll has an outcome of its own, and is reported as arXiv's.
     if job.outcome == "failed" and not excused:
         yield Finding(Condition.JOB_FAILED, subject, f"The {job.name} job failed: {job.detail}")
