@@ -3,6 +3,7 @@
 import logging
 
 from brundage.context import Context
+from brundage.errors import InputError
 from brundage.picks.following import followed_curators
 from brundage.picks.thumbs import new_thumbs_key
 from brundage.scoring.shipped import SHIPPED_NAMES
@@ -13,9 +14,15 @@ from brundage.store.state import forget
 log = logging.getLogger(__name__)
 
 
+def awaits_first_model(context: Context, name: str) -> bool:
+    if name in SHIPPED_NAMES or _has_model(context, name):
+        return False
+    return name in followed_curators(context.settings) or _has_picks(context, name)
+
+
 def train_first_model(context: Context, name: str, *, fetch: bool) -> None:
     """Without `fetch`, nothing is asked of arXiv or of the accounts that the curator follows."""
-    if name in SHIPPED_NAMES or _has_model(context, name):
+    if not awaits_first_model(context, name):
         return
     if fetch and name in followed_curators(context.settings):
         from brundage.picks.sync import sync_picks
@@ -23,7 +30,10 @@ def train_first_model(context: Context, name: str, *, fetch: bool) -> None:
         for problem in sync_picks(context, name).problems:
             log.error("%s", problem)
     if not _has_picks(context, name):
-        return
+        raise InputError(
+            f"What {name} follows has given no papers yet, so there is no model. "
+            "`brundage picks sync` reads it again."
+        )
     from brundage.models.train import train
 
     with context.db.waiting_for("retrain", context.clock.sleep):

@@ -13,6 +13,7 @@ from brundage.context import Context, open_context
 from brundage.editions.judge import Judges
 from brundage.errors import BrundageError, StoreError
 from brundage.logs import redact
+from brundage.models.first_model import awaits_first_model
 from brundage.papers.poll import check_arxiv
 from brundage.posting.accounts import MonthlyBudget, open_channel, x_apps
 from brundage.posting.forecast import monthly_bill
@@ -50,7 +51,7 @@ def examine(settings: Settings, clock: Clock) -> Iterator[Check]:
         yield _try("arXiv", partial(check_arxiv, context))
         judges = Judges(context)
         for feed in settings.feeds:
-            yield _try(f"feed {feed}", partial(_model, judges, feed))
+            yield _try(f"feed {feed}", partial(_model, context, judges, feed))
         for name in dict.fromkeys([*settings.used_channels, *settings.channels]):
             yield from _channel_checks(context, name)
 
@@ -67,7 +68,9 @@ def _database(context: Context) -> str:
         return f"{context.db.name} holds {counted(count_papers(tx), 'paper')}"
 
 
-def _model(judges: Judges, feed: str) -> str:
+def _model(context: Context, judges: Judges, feed: str) -> str:
+    if awaits_first_model(context, model := context.settings.feeds[feed].model):
+        return f"the {model} model will be trained by the first run"
     return f"the {judges.of(feed).model} model loads"
 
 

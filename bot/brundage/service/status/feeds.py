@@ -79,7 +79,9 @@ def _silent_curators(context: Context) -> Iterator[Finding]:
     sync = plan(context, Job.SYNC).last
     with context.db.read() as tx:
         service = presence(tx)
-        latest = {name: last_picked(tx, name) for name in followed_curators(context.settings)}
+        # Nothing is wrong when a reader adds no paper to their own library for a month.
+        followed = followed_curators(context.settings).items()
+        latest = {name: last_picked(tx, name) for name, one in followed if not one.follows_zotero}
     if service and not sync:
         return
     heard_until = (sync.at if sync else context.clock.now()).date()

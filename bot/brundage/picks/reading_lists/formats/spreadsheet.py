@@ -82,10 +82,8 @@ def _references(
     )
     if len(ids) > 1:
         entry = Reference(None)
-    return [
-        replace(entry, paper_id=paper_id, liked=liked, votes=votes, may_search=may_search)
-        for paper_id in ids or [None]
-    ]
+    entry = replace(entry, liked=liked, votes=votes, may_search=may_search)
+    return [replace(entry, paper_id=paper_id) for paper_id in ids] or [entry]
 
 
 def _first(cells: Sequence[str], columns: Sequence[int]) -> str:
