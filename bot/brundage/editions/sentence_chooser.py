@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from brundage.text.clauses import clause_cuts
@@ -27,6 +28,7 @@ _SAID_OF_ANY_PAPER = (
 # Background, and echoes of the title, share words with people's summaries but tell nothing new.
 _HANDICAP = 0.05
 _ECHO = 0.7
+_WORDS_IN_A_SUMMARY = 19
 _STEM_LETTERS = 5
 _LENGTH_STEPS = (12, 20, 30, 45)
 _STOP_WORDS = frozenset(
@@ -100,12 +102,16 @@ def candidates(title: str, abstract: str) -> list[Candidate]:
     stems = [_stems(text) for text in texts]
     title_stems = _stems(readable(title))
     sentence_counts = Counter(stem for own in stems for stem in own)
+    title_words, word_counts = words_of(title), Counter(words_of(" ".join(originals)))
     roles = _roles(originals)
     found = []
     seen: set[str] = set()
     for index, (text, own) in enumerate(zip(texts, stems, strict=True)):
         size, repeats = max(len(own), 1), [sentence_counts[stem] - 1 for stem in own]
-        features = roles[index] | _wording(text)
+        features = roles[index] | _wording(text) | _overlaps(text, title_words, word_counts)
+        for role in ("proposes first", "is own work"):
+            for measure in ("overlap with the title", "length up to 45"):
+                features[f"{role} × {measure}"] = features[role] * features[measure]
         features |= {
             "was trimmed": len(text) < len(originals[index]),
             "share of the title": len(own & title_stems) / max(len(title_stems), 1),
@@ -177,10 +183,26 @@ def _wording(text: str) -> dict[str, float]:
     for step in _LENGTH_STEPS:
         features[f"length up to {step}"] = min(len(words), step)
     features["commas"] = text.count(",")
+    features["brackets"] = text.count("(")
+    features["letters in a word"] = len(text) / (len(words) + 1)
     features["numbers"] = min(sum(word.isdigit() for word in words), 3)
     features["defines a name"] = bool(re.search(r", an? ", text))
     features["share of stop words"] = sum(w in _STOP_WORDS for w in words) / max(len(words), 1)
     return features
+
+
+def _overlaps(text: str, title_words: list[str], word_counts: Counter[str]) -> dict[str, float]:
+    """Counts of words that a summary may share, over the lengths of both, as in an F score."""
+    words = words_of(text)
+    counts = {
+        "overlap with the title": len(set(words) & set(title_words)),
+        "pairs from the title": len(set(pairwise(words)) & set(pairwise(title_words))),
+        "distinct words": len(set(words)),
+        "words used twice": sum(word_counts[word] > 1 for word in set(words)),
+        "words used three times": sum(word_counts[word] > 2 for word in set(words)),
+        "acronyms": sum(word[1:] != word[1:].lower() for word in text.split()),
+    }
+    return {name: count / (len(words) + _WORDS_IN_A_SUMMARY) for name, count in counts.items()}
 
 
 def _stems(text: str) -> set[str]:

@@ -68,15 +68,17 @@ _DANGLING = re.compile(
     r"^(?:It|Its|They|Their|That|Those|Both|Each|Another|Other|One|Here|Such|Doing|\(?\w\))(?!\S)"
     rf"|^(?i:{_LINKING_WORD}|{_LINKING_PHRASE})(?![\w-])"
     r"|^To (?:further|evaluate|validate|verify)\b|\ball (?:two|three|four) (?:gap|challenge|issue)s"
-    r"|\beffective solution\b(?! to| for)|\b(?:improve|of|on|to|with|for) that (?!of|which)\w"
+    r"|\beffective solution\b(?! to| for)|\b(?:improve|on|to|with|for) that (?!of|which)\w"
     r"|\bthat both (?:are|can|have)\b|^We (?:\S+ ){1,7}instead\b(?! of)"
     r"|\((?:1|i)\)(?!.*\((?:2|ii)\))"
     r"|^(?:The|Our) (?:resulting|first|second|third|key|core|main|same|other)\b"
     r"|^The (?:method|model|framework|approach|system|algorithm|dataset|benchmark|idea|pipeline)\b"
-    r"|\b(?:the (?:former|latter|above)|aforementioned|do(?:ing)? so|as follows|the following)\b"
+    r"|\b(?:the (?:former|latter|above)|aforementioned|as follows|the following(?!.*: ))\b"
+    r"|^(?:\S+ ){0,8}do(?:ing)? so\b"
     r"|\b(?:address|tackle|solve|study|overcome|bridge|close|fill)(?:e?s)? "
     r"(?:it\b|them\b|both\b|(?:the|that) (?:gap|problem|issue|challenge)s?\b(?! of| between))"
-    r"|^(?:\S+ ){1,3}(?:also|it(?! (?:is|can be) (?:\w+ )?\w+ to\b)|its|them|their|they)\b"
+    r"|^(?:\S+ ){1,3}(?:also|its|them|their|they)\b"
+    r"|^(?:\S+ ){0,3}[Ii]t\b(?! (?:is|can be) (?:\w+ ){1,4}(?:to|that)\b)"
 )
 _DEMONSTRATIVE = re.compile(
     rf"\b(?:this(?! {_THE_PAPER}| is the first)|these|such(?! as| that))\b(?!-)", re.IGNORECASE
@@ -123,8 +125,11 @@ def stands_alone(sentence: str) -> bool:
         return False
     if not (pointer := _DEMONSTRATIVE.search(sentence)):
         return True
+    before, after = sentence[: pointer.start()], sentence[pointer.end() :]
+    if (noun := re.match(r" (\w{4,}?)s?\b", after)) and noun[1] in before:
+        return True
     # After a whole clause, `this` mostly points at that clause; `this gap` hardly ever does.
-    later = sentence[: pointer.start()].split(" ", _WORDS_IN_A_CLAUSE)[_WORDS_IN_A_CLAUSE:]
+    later = before.split(" ", _WORDS_IN_A_CLAUSE)[_WORDS_IN_A_CLAUSE:]
     return any(map(_NEW_CLAUSE.search, later)) and not re.search(_THESE_PROBLEMS, sentence)
 
 
