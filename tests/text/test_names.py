@@ -68,6 +68,7 @@ def test_the_spellings_of_one_name_have_one_key(spellings):
 
 def test_other_people_have_other_keys():
     names = ["Ada Reed", "A. Reed", "Ada Reeds", "Wei Lin", "Jr-Wei Lin", "Wei Ii", "王伟", "李伟"]
+    names += ["Team 7", "Team 8"]
     assert len(set(map(name_key, names))) == len(names)
     assert surname("Reed Jr., Ada") == "reed"
 

@@ -13,6 +13,7 @@ PROSE = [
     (r"95\% of R\&D in C\#", "95% of R&D in C#"),
     (r"\texttt{foo} and {\em bar} by \ourmethod", "foo and bar by ourmethod"),
     (r"\mymacro{Kept} and \Name{} too, as in \cite{Smith}", "Kept and Name too, as in Smith"),
+    (r"A buoy~\citep[p. 2]{reed2026} floats \cite{a,b}.", "A buoy floats."),
     (r"Schr\"odinger, Erd\H{o}s, \v{C}ech, \o", "Schrödinger, Erdős, Čech, ø"),
     (r"S\o ren and \L ukasz Y\i ld\i z Mart\'{\i}n", "Søren and Łukasz Yıldız Martín"),
     ("$1 Today or $2 Tomorrow?", "$1 Today or $2 Tomorrow?"),

@@ -23,6 +23,8 @@ _AROUND_A_NAME = re.compile(
 # These mark a list's entry that is not simply one name.
 _NEEDS_A_LOOK = re.compile(r"[,:&*†‡\\{~]|\b(?:and|al|[JS]n?r|I[IV]+)\b|^\S*$|Member|Fellow|Ph")
 _FOLDED_SUFFIX = re.compile(rf"(?<=\S)(?:, ?|[ -]){_SUFFIX.lower()}\.?(?=,|$)")
+# A digit that clings to a name only points to an affiliation.
+_WORD = re.compile(r"[^\W\d_]+|\b\d+")
 _NICKNAME = re.compile(r'\([^()]*\)|["“][^"“”]*["”]')
 # Unicode does not take these apart into a letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -78,7 +80,7 @@ def _words(name: str) -> list[str]:
     if len(plain.split()) > 2:  # Ii is a surname too.
         plain = _FOLDED_SUFFIX.sub("", plain)
     last, _, first = plain.partition(",")
-    return re.findall(r"[^\W\d_]+", re.sub("['’]", "", f"{first} {last}"))
+    return _WORD.findall(re.sub("['’]", "", f"{first} {last}"))
 
 
 def folded(text: str) -> str:

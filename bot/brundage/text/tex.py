@@ -17,6 +17,8 @@ _TIE = re.compile(r"(?<=[^\s(\[=<>~])(?!(?<=\b[a-zMRT])~\d)~(?!\s)")
 _LOST_BACKSLASH = re.compile(r"(?=(?:frac|sqrt|tilde|emph|mbox|(?:math|text)[a-z]{2,4})\{)")
 # Word processors write β as `\b{eta}`, and γ as `\{gamma}`.
 _SPLIT_GREEK = re.compile(r"\\([bku])\{(eta|appa|psilon)\}|\\\{([A-Za-z]+)\}")
+# A citation's key means nothing to a reader, but after "in" or "by" the sentence needs it.
+_CITATION = re.compile(r"(\b(?:in|by|of|from|see|to|on))?[~ ]?\\citep?(?:\[[^\]\\]*\])*\{[^{}]*\}")
 _LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"))
 _OPTION = re.compile(r"\*|\[([^\[\]]*)\]")
 _CODE_POINT = re.compile(r"(?:0?x|U\+)([0-9a-f]{1,6})|(\d{1,7})", re.IGNORECASE)
@@ -41,6 +43,8 @@ def readable(tex: str) -> str:
     if not _LOOKS_LIKE_TEX.search(tex):
         return one_line(tex)
     mended = _SPLIT_GREEK.sub(_greek, tex) if "\\" in tex else _LOST_BACKSLASH.sub(r"\\", tex)
+    if "\\cite" in mended:
+        mended = _CITATION.sub(lambda citation: citation[0] if citation[1] else "", mended)
     try:
         text = _Reader(parse(mended), in_formula=False).read()
     except RecursionError:
