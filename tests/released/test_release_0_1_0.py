@@ -104,6 +104,20 @@ def test_a_database_or_backup_opens_whole_and_nothing_is_posted_again(any_bot, m
         assert (len(mastodon.texts), len(mailbox)) == (4, 1)
 
 
+def test_feeds_and_channels_renamed_in_the_upgrade_repeat_nothing(bot, mailbox):
+    bot.clock.time = announced_at(LAST_DAY) + timedelta(hours=8)
+    put_database_in_place(bot)
+    with FakeArxiv(bot.clock, PAPERS) as arxiv, FakeMastodon(bot.clock) as mastodon:
+        arxiv.serve(bot)
+        mail = FACTS["config"]["channels"]["mail"] | {"url": mailbox.url}
+        bot.configure(
+            feeds={"renamed": {"channels": ["social", "lab"]}},
+            channels={"social": mastodon.settings, "lab": mail},
+        )
+        bot.run("daily")
+        assert (mastodon.texts, mailbox) == ([], [])
+
+
 def test_a_model_file_opens_and_ranks_as_it_did(any_bot):
     any_bot.run("models", "import", "me", HERE / "me.model")
     papers = [paper for paper in PAPERS if paper.id in FACTS["scores"]]

@@ -22,16 +22,21 @@ def match_accounts(
     channels: Mapping[str, ChannelSettings], stored: Collection[Account]
 ) -> dict[str, Account]:
     """Each channel's account, by the channel's name. One that matches none gets a new key."""
-    configured = [_as_configured(name, settings) for name, settings in channels.items()]
-    pairs = sorted(product(configured, stored), key=lambda pair: _likeness(*pair), reverse=True)
-    keys: dict[str, str] = {}
+    configured = {name: _as_configured(name, settings) for name, settings in channels.items()}
+    keys = {
+        old.name: old.key
+        for old in stored
+        if replace(old, key=old.name) == configured.get(old.name)
+    }
+    changed = [new for new in configured.values() if new.name not in keys]
+    pairs = sorted(product(changed, stored), key=lambda pair: _likeness(*pair), reverse=True)
     for new, old in pairs:
         if any(_likeness(new, old)) and new.name not in keys and old.key not in keys.values():
             keys[new.name] = old.key
     taken = {old.key for old in stored}
     return {
         new.name: replace(new, key=keys.get(new.name) or _free_key(new.name, taken))
-        for new in configured
+        for new in configured.values()
     }
 
 
@@ -45,7 +50,6 @@ def _likeness(new: Account, old: Account) -> tuple[bool, ...]:
     same, overlap = new.addresses == old.addresses, bool(new.addresses & old.addresses)
     same_name, unknown = new.name == old.name, not old.addresses
     return (
-        same and same_name,
         same,
         overlap and same_name,
         overlap,

@@ -1,21 +1,22 @@
 """What was posted belongs to the account, however the feeds and channels are renamed."""
 
 from collections.abc import Iterable
-from typing import cast
 
 from brundage.config.feeds import CONSOLE
 from brundage.config.settings import Settings
-from brundage.domain import DailyEdition, Edition
+from brundage.domain import DailyEdition, Edition, WeeklyEdition
 from brundage.posting.identity import match_accounts
 from brundage.store.accounts import (
     Account,
+    Served,
     move_posts,
     save_account,
     served_by_other_feeds,
+    served_on,
     stored_accounts,
 )
 from brundage.store.database import Transaction, lock_until_commit
-from brundage.store.editions import Kind, find_editions
+from brundage.store.editions import find_editions
 from brundage.store.outbox import OPEN, UNSENT, State, change, edition_labels, find_posts
 
 
@@ -75,19 +76,19 @@ def addresses_served(tx: Transaction, settings: Settings, edition: Edition) -> s
     it came from a feed that posts there no longer.
     """
     accounts, configured = all_accounts(tx, settings), configured_accounts(tx, settings)
-    kind: Kind = "daily" if isinstance(edition, DailyEdition) else "weekly"
+    ours = _addresses_of(edition.feed, settings, configured)
     served: set[str] = set()
-    for stored in find_editions(tx, kind=kind, first=edition.day, last=edition.day):
-        other = stored.edition
-        if other.feed == edition.feed:
+    for other in served_on(
+        tx, "daily" if isinstance(edition, DailyEdition) else "weekly", edition.day
+    ):
+        account = accounts.get(other.account_key)
+        if other.feed == edition.feed or not account or (ours and not ours & account.addresses):
             continue
-        keys = {post.channel for post in find_posts(tx, edition_id=stored.id)}
-        is_same = _is_same_kind_of_news(edition, other)
-        for account in (accounts[key] for key in keys & accounts.keys()):
-            if kind == "weekly" and is_same:
-                served |= account.addresses
-            elif is_same or account.kind != CONSOLE:
-                served |= account.addresses - _addresses_of(other.feed, settings, configured)
+        is_same = _is_same_news(tx, edition, other)
+        if is_same and isinstance(edition, WeeklyEdition):
+            served |= account.addresses
+        elif is_same or account.kind != CONSOLE:
+            served |= account.addresses - _addresses_of(other.feed, settings, configured)
     return served
 
 
@@ -135,9 +136,8 @@ def _has_day_from_successor(
     """A feed that was renamed along with a change of token makes its latest edition again."""
     feed, kind, day = edition_labels(tx, [edition_id])[edition_id]
     return any(
-        find_posts(tx, edition_id=other.id, channel=heir.key, limit=1)
-        for other in find_editions(tx, kind=cast(Kind, kind), first=day, last=day)
-        if not {feed, other.edition.feed} <= settings.feeds.keys()
+        other.account_key == heir.key and not {feed, other.feed} <= settings.feeds.keys()
+        for other in served_on(tx, kind, day)
     )
 
 
@@ -146,10 +146,14 @@ def _addresses_of(feed: str, settings: Settings, configured: dict[str, Account])
     return {address for name in names for address in configured[name].addresses}
 
 
-def _is_same_kind_of_news(one: Edition, other: Edition) -> bool:
-    if isinstance(one, DailyEdition):
-        return isinstance(other, DailyEdition) and one.model == other.model
-    return not isinstance(other, DailyEdition) and (
-        (set(one.categories), set(one.never_categories))
-        == (set(other.categories), set(other.never_categories))
+def _is_same_news(tx: Transaction, edition: Edition, other: Served) -> bool:
+    """A day by the same model, or a week of the same categories."""
+    if isinstance(edition, DailyEdition):
+        return edition.model == other.model
+    weeks = find_editions(tx, feed=other.feed, kind="weekly", first=edition.day, last=edition.day)
+    return any(
+        isinstance(week := stored.edition, WeeklyEdition)
+        and set(week.categories) == set(edition.categories)
+        and set(week.never_categories) == set(edition.never_categories)
+        for stored in weeks
     )

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import date
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, select, update
 
 from brundage.store.database import Transaction, put
 from brundage.store.tables.editions import editions
@@ -26,10 +27,10 @@ class Account:
 
 @dataclass(frozen=True)
 class Served:
-    """A feed has had daily posts for an account."""
+    """A feed has had posts for an account. A week's buzzwords have no `model`."""
 
     feed: str
-    model: str
+    model: str | None
     account_key: str
 
 
@@ -48,12 +49,17 @@ def save_account(tx: Transaction, account: Account) -> None:
 
 
 def served_by_other_feeds(tx: Transaction, feeds: Collection[str]) -> list[Served]:
-    query = (
-        select(editions.c.feed, editions.c.model, posts.c.channel)
-        .join_from(editions, posts)
-        .where(editions.c.kind == "daily", editions.c.feed.not_in(feeds))
-    )
-    return [Served(*row) for row in tx.execute(query.distinct())]
+    """With daily editions, at any time."""
+    return _served(tx, editions.c.kind == "daily", editions.c.feed.not_in(feeds))
+
+
+def served_on(tx: Transaction, kind: str, day: date) -> list[Served]:
+    return _served(tx, editions.c.kind == kind, editions.c.first_day <= day, editions.c.day >= day)
+
+
+def _served(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Served]:
+    query = select(editions.c.feed, editions.c.model, posts.c.channel).join_from(editions, posts)
+    return [Served(*row) for row in tx.execute(query.where(*conditions).distinct())]
 
 
 def move_posts(tx: Transaction, edition_id: int, old: Account, new: Account) -> None:

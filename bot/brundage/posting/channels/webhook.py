@@ -15,6 +15,7 @@ from brundage.posting.channels.session import Session, seconds_to_wait
 _REMEDY = "make a new webhook, and set it as the channel's url"
 _GONE = (401, 403, 404, 410)
 _LONGEST_ERROR = 300
+_SHORTEST_TOKEN = 8
 
 
 class Webhook:
@@ -22,8 +23,10 @@ class Webhook:
         self._url, self._clock = settings.url.get_secret_value(), clock
         self._session = Session(self._url, settings.timeout)
         # Servers and libraries quote the path, or the token at its end, without the rest.
-        path = urlsplit(self._url).path.strip("/")
-        keep_secret([path, path.rpartition("/")[2]])
+        path = urlsplit(self._url).path.rstrip("/")
+        keep_secret(
+            each for each in (path, path.rpartition("/")[2]) if len(each) >= _SHORTEST_TOKEN
+        )
 
     def request(self, method: str, **options: Any) -> requests.Response:
         """Any answer is returned. Pass one that is no success to `explain`."""
