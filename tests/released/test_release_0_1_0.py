@@ -109,7 +109,7 @@ def test_feeds_and_channels_renamed_in_the_upgrade_repeat_nothing(bot, mailbox):
     put_database_in_place(bot)
     with FakeArxiv(bot.clock, PAPERS) as arxiv, FakeMastodon(bot.clock) as mastodon:
         arxiv.serve(bot)
-        mail = FACTS["config"]["channels"]["mail"] | {"url": mailbox.url}
+        mail = FACTS["config"]["channels"]["mail"] | mailbox.settings
         bot.configure(
             feeds={"renamed": {"channels": ["social", "lab"]}},
             channels={"social": mastodon.settings, "lab": mail},
