@@ -185,9 +185,11 @@ def test_a_link_card_counts(bot, bluesky):
     assert set(recorded(bot)) == ids(1)
 
 
-def test_on_x_long_posts_count_and_reposts_do_not(bot, x):
-    x.post("", note_tweet={"text": "Long", "entities": {"urls": [{"expanded_url": link(1)}]}})
-    x.post(link(2), referenced_tweets=[{"type": "retweeted", "id": "7"}])
+@pytest.mark.parametrize("word", ["tweet", "post"])
+def test_on_x_long_posts_count_and_reposts_do_not(bot, x, word):
+    note = {"text": "Long", "entities": {"urls": [{"expanded_url": link(1)}]}}
+    x.post("", **{f"note_{word}": note})
+    x.post(link(2), **{f"referenced_{word}s": [{"type": "retweeted", "id": "7"}]})
     sync(bot)
     assert set(recorded(bot)) == ids(1)
 

@@ -103,7 +103,7 @@ def _item(part: Message, templates: Templates, links: PrivateLinks | None, detai
     if templates.is_usual("missed" if is_missed else "paper") or detail > Detail.ALL:
         title = _inert(part.fields["title"], longest)
         title = title if is_missed else f"{part.fields['number']}. {title}"
-        lines = list(_paper_lines(part, is_missed, detail))
+        lines = list(_paper_lines(part, detail))
     else:
         title, lines = _first_line(part, longest)
         lines.append([])
@@ -113,14 +113,13 @@ def _item(part: Message, templates: Templates, links: PrivateLinks | None, detai
     return Item(title, link, [line for line in lines if line])
 
 
-def _paper_lines(part: Message, is_missed: bool, detail: Detail) -> Iterator[Line]:
+def _paper_lines(part: Message, detail: Detail) -> Iterator[Line]:
     """The last is its row of links."""
     fields = part.fields
-    why = f"Missed earlier, now at {fields['votes']} votes." if is_missed else fields["reason"]
     for text, style, last_detail in (
         (fields["authors"], Style.ITALIC, Detail.ALL),
         (fields["summary"], Style.PLAIN, Detail.NO_BYLINE),
-        (why, Style.ITALIC, Detail.ALL),
+        (fields["reason"], Style.ITALIC, Detail.ALL),
     ):
         if text and detail <= last_detail:
             yield [Span(_inert(text), style=style)]

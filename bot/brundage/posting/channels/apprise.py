@@ -33,8 +33,8 @@ _PREPARATION = re.compile(
 )
 # These pass on any format to a program, which is best served by plain text.
 _FOR_PROGRAMS = ("JSON", "XML", "Form")
-# Apprise assumes 1,000 characters for Teams, which takes 28 KB.
-_LONGER_LIMITS = {"NotifyWorkflows": 20_000}
+# Apprise assumes 1,000 characters for Teams, which takes 28 KB of escaped JSON.
+_LONGER_LIMITS = {"NotifyWorkflows": 12_000}
 _ROOM_AROUND_TITLE = 16
 
 
