@@ -71,7 +71,8 @@ jobs:
           FIRST_RUN: ${{ inputs.first_run && '--first-run' || '' }}
           HELD: ${{ inputs.held || 'leave' }}
           SITE: ${{ vars.PAGES == 'true' && 'public' || '' }}
-          BRUNDAGE_DATABASE__KEEP_PAPERS_DAYS: 60
+          BRUNDAGE_DATABASE__KEEP_PAPERS_DAYS: 45
+          BRUNDAGE_TRAINING__KEEP_VERSIONS: 2
         run: |
           : "${CONFIG:?Add the secret CONFIG, as docs/how-to/github-actions.md says.}"
           printenv CONFIG > "$RUNNER_TEMP/config.toml"

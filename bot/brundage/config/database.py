@@ -23,7 +23,7 @@ class DatabaseSettings(Section):
         le=36500,
         description="After this many days, drop the abstracts of papers that no pick, edition or "
         "model needs. Unless set, nothing is dropped.",
-        examples=[60],
+        examples=[45],
     )
 
     @field_validator("url")
