@@ -5,6 +5,7 @@ import sys
 from benchmarks.inputs import LAST_DAY, scratch
 from benchmarks.measure import measure, report
 from tests.support.bot import Bot
+from tests.support.needs import shared_file
 from tests.support.papers import generate_papers, write_papers
 from tests.support.yardstick import OURS, SCRIPT, Task
 
@@ -43,23 +44,34 @@ def scoring_a_day(folder):
     report(
         "`score` on a 1,500-paper day; the 2017 CNN in Keras",
         f"{ours}; {theirs}: {faster:.1f}× as fast, in 1/{smaller:.1f} of the memory",
-        "5×, 1/3",
-        faster >= 5 and smaller >= 3,
+        "15×, 1/5",
+        faster >= 15 and smaller >= 5,
     )
 
 
-def training(task, kind, peer):
+def training(task, kind, peer, times_as_fast, most_megabytes):
     """The peer's seconds leave out starting Python and reading the papers; ours do not."""
     steps = task.train_and_score("--kind", kind, "--prior", "none")
     seconds, megabytes = sum(step.seconds for step in steps), max(step.megabytes for step in steps)
     figures = task.judge(peer)
     faster, ours, theirs = figures[peer]["seconds"] / seconds, figures[OURS], figures[peer]
     report(
-        f"`train --kind {kind}` and `score` on `daily-papers`; `{peer}`",
+        f"`train --kind {kind}` and `score` on `{task.name}`; `{peer}`",
         f"{seconds:.1f} s, {megabytes:.0f} MB; {theirs['seconds']:.1f} s: {faster:.1f}× as fast",
-        "2×, better picks, 2 GB",
-        faster >= 2 and ours["AP"] > theirs["AP"] and megabytes < 2000,
+        f"{times_as_fast}×, better picks, {most_megabytes} MB",
+        faster >= times_as_fast and ours["AP"] > theirs["AP"] and megabytes < most_megabytes,
     )
+
+
+def a_short_list(bot):
+    """The longest list that must be learnt between a thumb and the next edition."""
+    bot.run("import", *(shared_file(f"papers-{year}.jsonl.gz") for year in (2025, 2026)))
+    header, *rows = shared_file("picks/dair-ai.csv").read_text().splitlines()
+    (picks := bot.folder / "picks.csv").write_text("\n".join([header, *rows[::2][:200]]))
+    bot.run("picks", "add", "me", picks, "--no-fetch")
+    run = measure(bot.command("train", "me", "--no-fetch"), repeat=3)
+    met = run.seconds < 5 and run.megabytes < 400
+    report("`train` on about 200 picks, with 102,000 papers stored", run, "5 s, 400 MB", met)
 
 
 def main():
@@ -69,8 +81,10 @@ def main():
             print(f"Training was not timed: it needs {SCRIPT}.", file=sys.stderr)
             return
         task = Task("daily-papers", folder / "task")
-        training(task, "logistic", "sanity_svm")
-        training(task, "blend", "article_cnn")
+        training(task, "logistic", "sanity_svm", 2, 2000)
+        training(task, "blend", "article_cnn", 8, 800)
+        training(Task("lm-security-20", folder / "short"), "blend", "sanity_svm", 3, 400)
+        a_short_list(Bot(folder / "reader"))
 
 
 if __name__ == "__main__":

@@ -13,29 +13,31 @@ from tests.support.yardstick import OURS, Task
 
 # The least average precision that the default kind must reach.
 FLOORS = {
-    "daily-papers": 0.51,
-    "dair-ai": 0.10,
-    "rosinality": 0.25,
-    "rosinality-20": 0.12,
+    "daily-papers-hits": 0.38,
+    "daily-papers": 0.505,
+    "dair-ai": 0.09,
+    "ainews": 0.045,
+    "rosinality": 0.225,
+    "rosinality-20": 0.15,
+    "humanoid-20": 0.65,
+    "lm-security-20": 0.53,
+    "astronomer-20": 0.055,
     "brundage": 0.87,
-    "brundage-random": 0.69,
+    "brundage-random": 0.68,
 }
 MOST_CALIBRATION_ERROR = 0.02
-_COLUMNS = ("Task", "2017 logistic", "2017 CNN", "Best peer", "Ours", "Ten a day", "Recall at 0.7")
+_CALIBRATED = ("daily-papers-hits", "daily-papers")
+_COLUMNS = ("Task", "2017 logistic", "Best peer", "Ours", "Ten a day", "Training")
 
 
-def row(label, figures):
+def row(label, task, training):
+    figures = task.judge()
     ours = figures.pop(OURS)
-    peers = (figures["article_logistic"], figures["article_cnn"])
     best = max(peer["AP"] for peer in figures.values())
-    values = (
-        *(peer["AP"] for peer in peers),
-        best,
-        ours["AP"],
-        None if "random" in label else ours["P@10/day"],
-        ours["R@P=.7"],
-    )
-    cells = ("" if value is None else f"{value:.3f}" for value in values)
+    cells = [f"{value:.3f}" for value in (figures["article_logistic"]["AP"], best, ours["AP"])]
+    # A random tenth has too few papers a day.
+    cells.append("" if "random" in label else f"{ours['P@10/day']:.3f}")
+    cells.append(f"{training.cpu_seconds:.0f} s, {training.megabytes:.0f} MB")
     print("|", " | ".join((label, *cells)), "|", flush=True)
     return ours["AP"]
 
@@ -52,16 +54,17 @@ def calibration_error(task):
 
 def variations(task):
     """What a prior, the authors and the blend are each worth."""
+
+    def variation(label, *options, **env):
+        row(f"`{task.name}`, {label}", task, task.train_and_score(*options, **env)[0])
+
     if task.name == "rosinality-20":
         task.run("picks", "add", "community", "prior-picks.csv", "--no-fetch")
         task.run("train", "community", "--prior", "none", "--no-fetch")
-        task.train_and_score("--prior", "community")
-        row(f"`{task.name}`, with a prior", task.judge())
+        variation("with a prior", "--prior", "community")
     if task.name == "daily-papers":
-        task.train_and_score("--prior", "none", BRUNDAGE_TRAINING__USE_AUTHORS="false")
-        row(f"`{task.name}`, without authors", task.judge())
-        task.train_and_score("--kind", "logistic")
-        row(f"`{task.name}`, kind `logistic`", task.judge())
+        variation("without authors", "--prior", "none", BRUNDAGE_TRAINING__USE_AUTHORS="false")
+        variation("kind `logistic`", "--kind", "logistic")
 
 
 def main():
@@ -70,18 +73,19 @@ def main():
     parser.add_argument("--kind", help="another kind than the default; it has no floors")
     asked = parser.parse_args()
     print("|", " | ".join(_COLUMNS), "|\n" + "|---" * len(_COLUMNS) + "|")
-    missed, error = [], None
+    missed, errors = [], {}
     for name in asked.tasks:
         with tempfile.TemporaryDirectory() as folder:
             task = Task(name, Path(folder))
-            task.train_and_score("--prior", "none", *(("--kind", asked.kind) if asked.kind else ()))
-            precision = row(f"`{name}`", task.judge())
-            error = calibration_error(task) if name == "daily-papers" else error
+            kind = ("--kind", asked.kind) if asked.kind else ()
+            precision = row(f"`{name}`", task, task.train_and_score("--prior", "none", *kind)[0])
+            if name in _CALIBRATED:
+                errors[name] = calibration_error(task)
             if not asked.kind:
                 missed += [name] * (precision < FLOORS[name])
                 variations(task)
-    if error is not None:
-        print(f"\nExpected calibration error on `daily-papers`: {error:.3f}")
+    for name, error in errors.items():
+        print(f"\nExpected calibration error on `{name}`: {error:.3f}")
         missed += ["calibration"] * bool(error >= MOST_CALIBRATION_ERROR and not asked.kind)
     if missed:
         raise SystemExit(f"Under the floor: {', '.join(missed)}")

@@ -1,4 +1,4 @@
-"""The default kind: linear members and the authors' history, mixed to suit the curator."""
+"""The default kind: linear members and the authors' history, under a small network."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from brundage_training.encoder import add_encoder
 from brundage_training.examples import SHORT_LIST, Examples
 from brundage_training.matrices import Features
 from brundage_training.members import MEMBERS, fit_members
-from brundage_training.network import fit_linear, fit_network
+from brundage_training.network import fit_network
 from brundage_training.prior import mix_in
 from brundage_training.recipe import Fitted, Recipe
 from brundage_training.strongest import with_strongest_terms
@@ -31,15 +31,16 @@ _MIX = {
     "form": 0.25,
     "last author's fit": 0.2,
     "best fit": 0.1,
+    "team size": 0.1,
     "overlap rate": 0.07,
 }
 # Held-out picks that stand this many deviations out by their rare words are on a narrow subject.
 # Each further deviation gives those words this much weight.
 _NARROW_FROM, _WEIGHT_A_DEVIATION = 4, 0.2
-_PICKS_FOR_A_NETWORK = 500
 # What the network reads besides: the embedding's main dimensions, and the commonest traits.
 _DIMENSIONS_READ, _TRAITS_READ = 40, 60
 _SIDE_INPUT_SPREAD = 0.8
+_FOLDS, _FOLDS_TO_VALIDATE = 5, 3
 _HALF_LIFE_IN_DAYS, _LEAST_RECENCY = 120, 0.1
 _PAPERS_AT_ONCE = 2000
 
@@ -53,28 +54,18 @@ class _Unlabelled:
     embedding: Embedding
 
 
-@dataclass(frozen=True)
-class _Plan:
-    """The same for both fits, since one is calibrated by the other."""
-
-    use_authors: bool
-    uses_network: bool
-
-
 def fit(examples: Examples, recipe: Recipe) -> Fitted:
-    later, plan = (
-        later_days(examples),
-        _Plan(recipe.use_authors, examples.picks >= _PICKS_FOR_A_NETWORK),
-    )
+    later = later_days(examples)
     with progress("Training", 2 + len(MEMBERS) * (1 if later is None else 2)) as advance:
         features, bylines = Features.of(examples.papers, _FIELDS), Bylines.of(examples.papers)
         advance(1)
         unlabelled = _Unlabelled(features, bylines, learn_embedding(features, bylines))
         advance(1)
-        scorer, margins = _fit(unlabelled, examples, plan, advance)
+        scorer, margins = _fit(unlabelled, examples, recipe, _FOLDS, advance)
         held, rows = examples, np.ones(len(examples), bool)
         if later is not None:
-            _, forward = _fit(unlabelled, examples.where(~later), plan, advance)
+            earlier = examples.where(~later)
+            _, forward = _fit(unlabelled, earlier, recipe, _FOLDS_TO_VALIDATE, advance)
             held, rows = examples.where(later), later
             margins[later] = forward[later]
     del features, unlabelled
@@ -92,20 +83,24 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
 
 
 def _fit(
-    unlabelled: _Unlabelled, examples: Examples, plan: _Plan, advance: Callable[[int], None]
+    unlabelled: _Unlabelled,
+    examples: Examples,
+    recipe: Recipe,
+    folds: int,
+    advance: Callable[[int], None],
 ) -> tuple[BlendScorer, Array]:
     """A scorer, and every paper's margin from members that had not seen its label.
 
     The examples are the first of the papers, and nothing is known of the others' labels.
     """
     features, embedding, known = unlabelled.features, unlabelled.embedding, slice(len(examples))
-    members = fit_members(features, embedding, examples, advance)
-    dimensions = embedding.of_papers[:, : _DIMENSIONS_READ if plan.uses_network else 0]
-    trait_keys, traits = features.commonest("traits", _TRAITS_READ if plan.uses_network else 0)
+    members = fit_members(features, embedding, examples, folds, advance)
+    dimensions = embedding.of_papers[:, :_DIMENSIONS_READ]
+    trait_keys, traits = features.commonest("traits", _TRAITS_READ)
     names = [*MEMBERS, *["side"] * (dimensions.shape[1] + len(trait_keys))]
     columns = [members.margins, dimensions, traits]
     history = None
-    if plan.use_authors:
+    if recipe.use_authors:
         standard = _standardised(members.margins[known], MEMBERS, examples)[0]
         likeness = standard @ _mix(standard, MEMBERS, examples)
         history = author_history(examples, unlabelled.bylines.part(0, len(examples)), likeness)
@@ -113,7 +108,7 @@ def _fit(
         columns.append(_measures(history, unlabelled.bylines))
     inputs = np.hstack(columns, dtype=np.float32)
 
-    network = _mixer(inputs[known], names, examples, plan)
+    network = _mixer(inputs[known], names, examples)
     text, *others = features.projections(members.on_terms)
     projections = [replace(text, embedded=embedding.columns, vectors=embedding.vectors), *others]
     wiring = _wiring(members.on_embedding, dimensions.shape[1], len(names))
@@ -128,17 +123,14 @@ def _measures(history: AuthorHistory, bylines: Bylines) -> Array:
     return np.vstack([history.measures(part) for part in parts], dtype=np.float32)
 
 
-def _mixer(inputs: Array, names: Sequence[str], examples: Examples, plan: _Plan) -> Network:
+def _mixer(inputs: Array, names: Sequence[str], examples: Examples) -> Network:
     standard, centre, scale = _standardised(inputs, names, examples)
     mix = _mix(standard, names, examples)
     # Rejected papers were shown for their high margins, and would teach that those are bad.
     weights = replace(examples, rejected=np.zeros(len(examples), bool)).fit_weights()
-    if plan.uses_network:
-        age = examples.days[-1] - examples.days
-        weights *= 0.5 ** (age / _HALF_LIFE_IN_DAYS) + _LEAST_RECENCY
-        network = fit_network(standard, examples.liked, weights, mix)
-    else:
-        network = fit_linear(standard, examples.liked, weights, mix)
+    age = examples.days[-1] - examples.days
+    weights *= 0.5 ** (age / _HALF_LIFE_IN_DAYS) + _LEAST_RECENCY
+    network = fit_network(standard, examples.liked, weights, mix)
     return network.after(np.diag(scale), -centre * scale)
 
 

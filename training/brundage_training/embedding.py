@@ -16,7 +16,7 @@ _MOST_WORDS = 14_000
 _LEAST_IDF = 1 + np.log(4)
 _MOST_PAPERS_FOR_LSA = 12_000
 _POWER_ITERATIONS = 2
-_EPOCHS = 3
+_EPOCHS = 2
 _SELF_PAIRED_SHARE = 0.7
 # Vectors are stored as whole numbers, of about this size.
 _USUAL_STEPS = 4

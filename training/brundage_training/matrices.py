@@ -54,7 +54,7 @@ class Features:
     def commonest(self, field: str, most: int) -> tuple[Array, Array]:
         """The sorted keys of the field's commonest terms, and their columns of `x`, dense."""
         keys = next(one.keys for one in self.vocabularies if one.field == field)
-        values = self.x[:, np.flatnonzero(self.by_field({field: 1}))] if most else self.x[:, :0]
+        values = self.x[:, np.flatnonzero(self.by_field({field: 1}))]
         counts = np.bincount(values.indices, minlength=values.shape[1])
         columns = np.sort(np.argsort(-counts, kind="stable")[:most])
         return keys[columns], values[:, columns].toarray()

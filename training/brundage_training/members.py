@@ -30,7 +30,7 @@ MEMBERS = (*_ON_TERMS, "meaning")
 _MEANING_SCALE = 1.5
 _PAIR_SCALE = 0.6  # Of a pair of words, beside a single word's.
 _USUAL_IDF = 6
-_FEWEST_OTHERS, _OTHERS_A_PICK = 4000, 8
+_FEWEST_OTHERS, _OTHERS_A_PICK = 3000, 8
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,19 @@ class Members:
 
 
 def fit_members(
-    features: Features, embedding: Embedding, examples: Examples, advance: Callable[[int], None]
+    features: Features,
+    embedding: Embedding,
+    examples: Examples,
+    fold_count: int,
+    advance: Callable[[int], None],
 ) -> Members:
     """The examples are the first rows of the features. Every row gets margins."""
     kept = examples.sample(max(_FEWEST_OTHERS, _OTHERS_A_PICK * examples.picks))
     rows, sample = np.flatnonzero(kept), examples.thinned_to(kept)
     liked, weights, size = sample.liked, sample.fit_weights(), sample.effective_picks**0.5
     # A paper outside the sample was seen by no fit, so any fold's will do.
-    fold = np.arange(features.x.shape[0]) % (folds(liked).max() + 1)
-    fold[rows] = folds(liked)
+    fold = np.arange(features.x.shape[0]) % fold_count
+    fold[rows] = folds(liked, fold_count)
     x = features.x[rows]
 
     coefficients, margins = [], []

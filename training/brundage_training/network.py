@@ -6,16 +6,16 @@ from scipy.special import expit
 from brundage.scoring.network import Network
 from brundage.scoring.terms import Array
 from brundage_training.solver import fit_logistic
-from brundage_training.validation import spread_of
 
 _SHARE_OF_PICKS = 0.1
-_CORRECTION_SCALE = 0.12
 _UNITS = 24
 _INITIAL_SCALE = 0.7
 _LEAST_SLOPE = 0.05
 # The further the network may go from the mix, the more its runs differ, and the more are averaged.
-_FEWEST_RUNS, _MOST_RUNS, _PICKS_A_RUN = 4, 12, 250
-_FEWEST_STEPS, _MOST_STEPS, _PAPERS_A_STEP = 50, 800, 10
+_FEWEST_RUNS, _MOST_RUNS, _PICKS_A_RUN = 2, 12, 250
+# With this many picks, half of what the network adds to the mix is kept.
+_PICKS_FOR_HALF_TRUST = 100
+_FEWEST_STEPS, _MOST_STEPS = 400, 800
 _BATCH, _LEARNING_RATE, _WARMUP_STEPS = 256, 0.01, 20
 _ADAM_BETA1, _ADAM_BETA2, _ADAM_EPSILON = 0.9, 0.99, 1e-7
 _NOISE, _DROPOUT = 1.3, 0.2
@@ -23,16 +23,6 @@ _NOISE, _DROPOUT = 1.3, 0.2
 _WEIGHT_DECAY, _DIRECT_WEIGHT_DECAY = 2.5, 3.0
 # Smaller weights become 0, since subnormal numbers are a hundred times as slow.
 _SMALLEST_WEIGHT = 1e-12
-
-
-def fit_linear(x: Array, liked: Array, weights: Array, mix: Array) -> Network:
-    """For a short list: the mix, corrected by a logistic regression as far as the picks insist."""
-    weights = weights * np.where(liked, _SHARE_OF_PICKS, 1 - _SHARE_OF_PICKS)
-    margins = x @ mix.astype(x.dtype)
-    spread = spread_of(margins)
-    scale = liked.sum() ** 0.5 * np.append(1, np.full(len(mix), _CORRECTION_SCALE))
-    found, bias = fit_logistic(np.column_stack([margins / spread, x]), liked, weights, scale)
-    return Network.linear(max(found[0], _LEAST_SLOPE) * mix / spread + found[1:], bias)
 
 
 def fit_network(x: Array, liked: Array, weights: Array, mix: Array) -> Network:
@@ -45,12 +35,13 @@ def fit_network(x: Array, liked: Array, weights: Array, mix: Array) -> Network:
     seeds = range(np.clip(liked.sum() // _PICKS_A_RUN, _FEWEST_RUNS, _MOST_RUNS))
     runs = [_descend(x, liked, weights, slope * margins + bias, seed) for seed in seeds]
     hidden, hidden_bias, out, direct, shift = zip(*runs, strict=True)
+    trust = liked.sum() / (liked.sum() + _PICKS_FOR_HALF_TRUST)
     return Network(
-        slope * mix + np.mean(direct, 0),
-        float(bias + np.mean(shift)),
+        slope * mix + trust * np.mean(direct, 0),
+        float(bias + trust * np.mean(shift)),
         np.hstack(hidden),
         np.concatenate(hidden_bias),
-        np.concatenate(out) / len(runs),
+        trust * np.concatenate(out) / len(runs),
     )
 
 
@@ -65,7 +56,7 @@ def _descend(x: Array, liked: Array, weights: Array, start: Array, seed: int) ->
         _Adam(parameter, decay / int(liked.sum()))
         for parameter, decay in zip(parameters, decays, strict=True)
     ]
-    steps = min(_MOST_STEPS, _FEWEST_STEPS + papers // _PAPERS_A_STEP)
+    steps = int(np.clip(liked.sum(), _FEWEST_STEPS, _MOST_STEPS))
     for step, rows in enumerate(random.choice(papers, (steps, _BATCH), p=weights)):
         clean = x[rows]
         noisy = clean + _NOISE * (random.random(clean.shape, np.float32) - 0.5)

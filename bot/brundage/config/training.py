@@ -12,12 +12,12 @@ class TrainingSettings(Section):
 
     use_authors: bool = Field(
         True,
-        description="Let models learn from authors' names and track records. Turn it off, and "
+        description="Let models learn from authors' names and earlier papers. Turn it off, and "
         "train again, if known names should not be favoured.",
     )
     use_encoder: bool = Field(
         True,
-        description="Let `train` try a sentence encoder (a 23 MB download) on training sets of "
+        description="Let `train` try a sentence encoder (a 23 MB download) on over 200 picks among "
         "2,000 to 25,000 papers, and keep it if it helps. Off, no model uses it.",
     )
     encoder_folder: Path | None = Field(

@@ -23,7 +23,9 @@ MEASURES = (
     "best fit", "mean fit", "last author's fit", "team size",
     "overlap rate", "overlap picks", "overlap papers", "overlap fit",
     "team rate", "team picks", "team papers",
+    "summed rate", "summed picks", "share with picks", "first author's fit", "high fit",
 )  # fmt: skip
+MEASURES_OF_FIRST_FORMAT = 15
 # By a measure's last word.
 _KINDS = {"rate": "picks", "picks": "picks", "fit": "fit", "papers": "papers", "size": "papers"}
 _LIKE = "has authors whose earlier papers resemble the picks"
@@ -59,8 +61,9 @@ class AuthorHistory:
     def measures(self, bylines: Bylines) -> Array:
         """A row for each paper, with a column for each of `MEASURES`."""
         signatures, earlier = self._earlier(bylines)
-        by_name = self._by_name(bylines, signatures, earlier)
-        return np.column_stack([*by_name, *self._by_team(bylines, signatures, earlier)])
+        measures = self._by_name(bylines, signatures, earlier)
+        measures |= self._by_team(bylines, signatures, earlier)
+        return np.column_stack([measures[name] for name in MEASURES])
 
     def influences(self, paper: Batch, effects: Array) -> list[Influence]:
         """What a lone paper's `MEASURES` add to its log-odds, summed by kind and put into words."""
@@ -107,49 +110,50 @@ class AuthorHistory:
         before = self.days[papers] < bylines.days[bylines.rows[signatures]]
         return signatures[before], papers[before]
 
-    def _by_name(self, bylines: Bylines, signatures: Array, earlier: Array) -> list[Array]:
+    def _by_name(self, bylines: Bylines, signatures: Array, earlier: Array) -> dict[str, Array]:
         weights = self.sample_weight[earlier]
 
         def total(values: Array | float) -> Array:
             return np.bincount(signatures, weights * values, len(bylines.keys))
 
-        count = total(1.0)
-        rate = self._log_lift(total(self.emphasis[earlier]), count, _RATE_PSEUDOCOUNT)
+        count, picks = total(1.0), total(self.emphasis[earlier])
+        rate = self._log_lift(picks, count, _RATE_PSEUDOCOUNT)
         fit = total(self.fit[earlier]) / (count + _MEAN_PSEUDOCOUNT)
-        team = total(self._log_team_sizes[earlier]) / (count + _MEAN_PSEUDOCOUNT)
-        return [
-            bylines.best(rate),
-            bylines.mean(rate),
-            bylines.first(rate),
-            bylines.last(rate),
-            bylines.best(fit),
-            bylines.mean(fit),
-            bylines.last(fit),
-            bylines.mean(team),
-        ]
+        team_size = total(self._log_team_sizes[earlier]) / (count + _MEAN_PSEUDOCOUNT)
+        return {
+            "best rate": bylines.best(rate),
+            "mean rate": bylines.mean(rate),
+            "first author's rate": bylines.first(rate),
+            "last author's rate": bylines.last(rate),
+            "summed rate": np.log1p(bylines.total(np.maximum(rate, 0))),
+            "summed picks": np.log1p(bylines.total(picks / (count + 1))),
+            "share with picks": bylines.mean(picks > 0),
+            "best fit": bylines.best(fit),
+            "mean fit": bylines.mean(fit),
+            "first author's fit": bylines.first(fit),
+            "last author's fit": bylines.last(fit),
+            "high fit": bylines.mean(np.maximum(fit, 0) ** 2),
+            "team size": bylines.mean(team_size),
+        }
 
-    def _by_team(self, bylines: Bylines, signatures: Array, earlier: Array) -> list[Array]:
+    def _by_team(self, bylines: Bylines, signatures: Array, earlier: Array) -> dict[str, Array]:
         """Many people share a name; few share two names on one paper."""
         pairs = bylines.rows[signatures].astype(np.int64) << 32 | earlier
         pairs, shared = np.unique(pairs, return_counts=True)
         rows, earlier = pairs >> 32, pairs & 0xFFFFFFFF
         sizes = np.sqrt(bylines.sizes[rows] * self.team_sizes[earlier])
-        weights, liked = self.sample_weight[earlier], self.emphasis[earlier]
-
-        def totals(closeness: Array, *values: Array) -> list[Array]:
-            closeness = closeness * weights
-            return [np.bincount(rows, closeness * one, len(bylines.sizes)) for one in (1, *values)]
-
-        def summary(count: Array, picks: Array) -> list[Array]:
-            return [
-                self._log_lift(picks, count, _TEAM_PSEUDOCOUNT),
-                np.log1p(picks / _TEAM_PSEUDOCOUNT),
-                np.log1p(count / _TEAM_PSEUDOCOUNT),
-            ]
-
-        count, picks, fit = totals((shared / sizes) ** 2, liked, self.fit[earlier])
-        team = totals((shared - 1) / sizes, liked)
-        return [*summary(count, picks), fit / (count + _TEAM_PSEUDOCOUNT), *summary(*team)]
+        measures = {}
+        for name, closeness in (("overlap", (shared / sizes) ** 2), ("team", (shared - 1) / sizes)):
+            weights = closeness * self.sample_weight[earlier]
+            count, picks, fit = (
+                np.bincount(rows, weights * values, len(bylines.sizes))
+                for values in (1, self.emphasis[earlier], self.fit[earlier])
+            )
+            measures[f"{name} rate"] = self._log_lift(picks, count, _TEAM_PSEUDOCOUNT)
+            measures[f"{name} picks"] = np.log1p(picks / _TEAM_PSEUDOCOUNT)
+            measures[f"{name} papers"] = np.log1p(count / _TEAM_PSEUDOCOUNT)
+            measures[f"{name} fit"] = fit / (count + _TEAM_PSEUDOCOUNT)
+        return measures
 
     def _log_lift(self, picks: Array, count: Array, pseudocount: float) -> Array:
         """The log of the smoothed rate of picks over the usual one."""

@@ -10,7 +10,12 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from pydantic import FiniteFloat, TypeAdapter
 
-from brundage.scoring.author_history import MEASURES, AuthorHistory, read_author_history
+from brundage.scoring.author_history import (
+    MEASURES,
+    MEASURES_OF_FIRST_FORMAT,
+    AuthorHistory,
+    read_author_history,
+)
 from brundage.scoring.batch import FIELDS, Batch
 from brundage.scoring.model_file import checked, text_array
 from brundage.scoring.network import Network, read_network
@@ -20,8 +25,6 @@ from brundage.scoring.vocabulary import Projection, read_projection
 from brundage.scoring.wording import joined_steps
 from brundage.text.cleaning import one_line
 
-# Release 0.1.0 also read a paper's position in its listing. These inputs are dropped, which scores
-# every paper as if it lay in the middle.
 _POSITION_INPUTS = 2
 
 
@@ -91,15 +94,12 @@ def read_scorer(arrays: Mapping[str, Array]) -> BlendScorer:
     projections = [read_projection(arrays, field) for field in FIELDS if f"{field}.keys" in arrays]
     history = read_author_history(arrays) if "record.keys" in arrays else None
     network = read_network(arrays)
-    is_first_format = "network.traits" not in arrays
-    trait_keys = np.zeros(0, np.uint32)
-    if not is_first_format:
-        trait_keys = checked(arrays, "network.traits", np.uint32, None)
     widest = max(projection.width for projection in projections)
-    spare = len(network.direct) - widest - len(trait_keys) - (len(MEASURES) if history else 0)
-    if is_first_format and spare == _POSITION_INPUTS:
-        network = network.after(np.delete(np.eye(len(network.direct)), [widest, widest + 1], 0))
-    elif spare:
+    if "network.traits" in arrays:
+        trait_keys = checked(arrays, "network.traits", np.uint32, None)
+    else:
+        trait_keys, network = np.zeros(0, np.uint32), _upgraded(network, widest, bool(history))
+    if len(network.direct) != widest + len(trait_keys) + (len(MEASURES) if history else 0):
         raise ValueError("its parts do not fit together")
     listed = TypeAdapter(list[tuple[str, str, FiniteFloat]])
     terms = listed.validate_json(arrays["strongest"].tobytes())
@@ -107,3 +107,17 @@ def read_scorer(arrays: Mapping[str, Array]) -> BlendScorer:
         Influence(one_line(field), one_line(term), weight) for field, term, weight in terms
     ]
     return BlendScorer(projections, trait_keys, history, network, strongest)
+
+
+def _upgraded(network: Network, widest: int, has_history: bool) -> Network:
+    """A network of the first format, for today's inputs.
+
+    It may have read a paper's position in its listing, between the projections and the history.
+    Those inputs stay 0, as for a paper in the middle. The newer measures of the history go unread.
+    """
+    width, measures = len(network.direct), MEASURES_OF_FIRST_FORMAT if has_history else 0
+    if width - widest - measures not in (0, _POSITION_INPUTS):
+        raise ValueError("its parts do not fit together")
+    identity = np.eye(width)
+    unread = np.zeros((len(MEASURES) - measures if has_history else 0, width))
+    return network.after(np.vstack([identity[:widest], identity[width - measures :], unread]))

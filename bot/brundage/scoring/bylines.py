@@ -39,8 +39,11 @@ class Bylines:
 
     # Each of these turns a value for each signature into one for each paper, 0 if it has none.
 
+    def total(self, values: Array) -> Array:
+        return np.bincount(self.rows, values, len(self.sizes))
+
     def mean(self, values: Array) -> Array:
-        means: Array = np.bincount(self.rows, values, len(self.sizes)) / np.maximum(self.sizes, 1)
+        means: Array = self.total(values) / np.maximum(self.sizes, 1)
         return means
 
     def best(self, values: Array) -> Array:

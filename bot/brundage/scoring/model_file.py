@@ -21,6 +21,7 @@ from brundage.scoring.terms import Array
 MAX_BYTES = 128 * 2**20  # Of the file, and of its arrays once unpacked.
 _MAX_JSON_BYTES = 2**20  # Once parsed, JSON takes many times its own size.
 _JSON_ARRAYS = ("strongest", "words", "prior.kind")
+_COMPRESSION_LEVEL = 1  # Higher levels take five times as long, to save a twentieth.
 _FORMAT = 2
 _READABLE_FORMATS = (1, _FORMAT)
 
@@ -57,7 +58,7 @@ class _Manifest(BaseModel):
     arrays: Annotated[dict[str, _Layout], Field(max_length=200)]
 
 
-def write_model(model: Model) -> bytes:
+def write_model(model: Model, *, packed: bool = True) -> bytes:
     arrays = {
         name: array.astype(array.dtype.newbyteorder("<"), copy=False)
         for name, array in model.scorer.arrays().items()
@@ -67,9 +68,10 @@ def write_model(model: Model) -> bytes:
     members = {MANIFEST: json.dumps(manifest, indent=1).encode()}
     members |= {name: array.tobytes() for name, array in arrays.items()}
     file = io.BytesIO()
+    method = zipfile.ZIP_DEFLATED if packed else zipfile.ZIP_STORED
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), content, method, _COMPRESSION_LEVEL)
     return file.getvalue()
 
 
