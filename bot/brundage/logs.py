@@ -3,7 +3,7 @@
 import json
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from urllib.parse import quote
 
@@ -14,16 +14,20 @@ _SHORTEST_SECRET = 4  # Striking out anything shorter would garble ordinary word
 
 def keep_secret(values: Iterable[str]) -> None:
     """From now on `redact` strikes these out, also where a URL has quoted them."""
-    for value in values:
-        if len(value) >= _SHORTEST_SECRET:
-            _secrets.update((value, quote(value, safe=""), repr(value)[1:-1]))
+    _secrets.update(_spellings(values))
 
 
-def redact(text: str) -> str:
+def redact(text: str, also: Iterable[str] = ()) -> str:
     """Use on any outside text that is shown or stored, such as a library's error message."""
-    for secret in sorted(_secrets, key=len, reverse=True):
+    for secret in sorted(_secrets.union(_spellings(also)), key=len, reverse=True):
         text = text.replace(secret, "***")
     return text
+
+
+def _spellings(values: Iterable[str]) -> Iterator[str]:
+    for value in values:
+        if len(value) >= _SHORTEST_SECRET:
+            yield from (value, quote(value, safe=""), repr(value)[1:-1])
 
 
 class _Formatter(logging.Formatter):

@@ -8,7 +8,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppres
 from pathlib import Path
 
 from brundage.errors import BrundageError, ConfigError
-from brundage.logs import configure_logs, keep_secret
+from brundage.logs import configure_logs, redact
 from brundage.service.actions.github import GitHubError
 from brundage.service.actions.state_file import StateError
 
@@ -16,16 +16,19 @@ from brundage.service.actions.state_file import StateError
 @contextmanager
 def withholding_output(config_file: Path) -> Iterator[None]:
     """Nothing is printed, and only errors that hold nothing private keep their words."""
-    # An error in the config may quote any of its values.
-    with suppress(OSError, ValueError):
-        keep_secret(_texts_in(tomllib.loads(config_file.read_text(encoding="utf-8-sig"))))
     try:
         with Path(os.devnull).open("w") as nowhere:
             logging.disable()
             with redirect_stdout(nowhere), redirect_stderr(nowhere):
                 yield
-    except (ConfigError, GitHubError, StateError):
+    except (GitHubError, StateError):
         raise
+    except ConfigError as error:
+        config = {}
+        with suppress(OSError, ValueError):
+            config = tomllib.loads(config_file.read_text(encoding="utf-8-sig"))
+        # It may quote any of the config's values.
+        raise ConfigError(redact(str(error), also=_texts_in(config))) from None
     except Exception as error:
         raise BrundageError(
             f"The run ended with a {type(error).__name__}. This log is public, so it says no more. "
