@@ -1,18 +1,29 @@
 """The workflow's command, with each run in a fresh folder and only the saved state."""
 
+import os
+import re
 import shutil
+import signal
+import subprocess
+import sys
+import tomllib
 from datetime import date, timedelta
 from itertools import count
+from pathlib import Path
 
 import pytest
+import tomli_w
+import yaml
 
 from tests.support.bot import Bot
+from tests.support.curated import EARLIER_DAYS, LATER_DAYS, is_picked, papers_of
 from tests.support.fake_arxiv import announced_at
 from tests.support.fake_github import FakeGitHub
-from tests.support.mailbox import Mailbox
+from tests.support.fake_zotero import FakeZotero
 from tests.support.papers import weekdays
 from tests.support.posting import starts
 
+ROOT = Path(__file__).parents[2]
 DAYS = weekdays(date(2026, 3, 6), 10)
 KEY = "a passphrase of four long words"
 ADDRESS = "private.reader@example.org"
@@ -27,12 +38,11 @@ def github(monkeypatch):
 
 
 @pytest.fixture
-def mail(bot, mastodon):
-    with Mailbox() as mailbox:
-        private = {"channels": ["mail"], "max_papers": 3, "weekly": False}
-        settings = mailbox.settings | {"recipients": [ADDRESS]}
-        bot.configure(channels={"mail": settings}, feeds={"secret-feed": private})
-        yield mailbox
+def mail(bot, mastodon, mailboxes):
+    private = {"channels": ["mail"], "max_papers": 3, "weekly": False}
+    settings = mailboxes.settings() | {"recipients": [ADDRESS]}
+    bot.configure(channels={"mail": settings}, feeds={"secret-feed": private})
+    return mailboxes.mails
 
 
 @pytest.fixture
@@ -81,6 +91,70 @@ def test_ten_listing_days_with_one_run_killed_and_one_state_lost(workflow, githu
     assert len(github.files) == 1
 
 
+def start_the_workflows_step(bot, folder):
+    """Its own shell script, as a real process in which only the clock is fake."""
+    job = yaml.safe_load((ROOT / ".github/workflows/brundage.yml").read_text())["jobs"]["run"]
+    (step,) = (step for step in job["steps"] if step.get("name") == "Do what is due")
+    program = folder / ".venv/bin/brundage"
+    program.parent.mkdir(parents=True)
+    program.write_text(
+        f"#!{sys.executable}\n"
+        "import datetime, sys\n"
+        f"sys.path.append({str(ROOT)!r})\n"
+        "from brundage.cli.main import run\n"
+        "from tests.support.clock import FakeClock\n"
+        f"sys.exit(run(sys.argv[1:], FakeClock({bot.clock.time!r})))\n"
+    )
+    program.chmod(0o700)
+    # What nobody has set is an empty text to a step.
+    unset = {name: "" if "${{" in str(value) else str(value) for name, value in step["env"].items()}
+    given = {"CONFIG": tomli_w.dumps(bot.config), "HELD": "leave", "RUNNER_TEMP": str(folder)}
+    environment = unset | dict(os.environ) | given
+    return subprocess.Popen(["bash", "-e", "-c", step["run"]], cwd=folder, env=environment)
+
+
+@pytest.mark.slow
+def test_a_process_killed_after_posting_repeats_nothing(
+    bot, workflow, github, mastodon, mail, tmp_path
+):
+    def kill_during_the_last_save():
+        process.kill()
+        return "502"
+
+    workflow(DAYS[0], "--first-run")
+    bot.clock.time = announced_at(DAYS[1]) + timedelta(hours=2)
+    github.faults.extend([None, kill_during_the_last_save])
+    process = start_the_workflows_step(bot, tmp_path / "killed")
+    assert process.wait() == -signal.SIGKILL
+    assert (len(mastodon.posts), len(mail)) == (8, 2)
+
+    assert "posts-held" in workflow(DAYS[1], expect=1).out
+    workflow(DAYS[2], "--held", "drop")
+    assert len(set(mastodon.texts)) == len(mastodon.texts) == 12
+    assert len({message["Subject"] for message in mail}) == len(mail) == 3
+
+
+@pytest.mark.slow
+def test_the_documented_config_mails_from_a_zotero_library(bot, arxiv, workflow, mailboxes):
+    page = (ROOT / "docs/how-to/github-actions.md").read_text()
+    config = tomllib.loads(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
+    config["channels"]["mail"] = mailboxes.settings("me")
+    del bot.config["feeds"]
+    bot.configure(**config)
+    arxiv.history.clear()
+    for paper in papers_of([*EARLIER_DAYS[-5:], *LATER_DAYS[:2]]):
+        arxiv.add(paper)
+    bot.clock.time = announced_at(LATER_DAYS[0])
+    with FakeZotero() as zotero:
+        zotero.follow(bot)
+        for paper in filter(is_picked, papers_of(EARLIER_DAYS[-5:])):
+            zotero.add_paper(paper)
+        workflow(LATER_DAYS[0], "--first-run")
+        workflow(LATER_DAYS[1])
+    assert [text.count("/5 ") for text in mailboxes.texts["me"]] == [5, 5]
+    assert "brundage " not in mailboxes.texts["me"][-1]  # There is no shell to type a command in.
+
+
 def test_nothing_is_sent_unless_the_state_was_saved_first(workflow, github, mastodon, mail):
     workflow(DAYS[0], "--first-run")
     github.faults.extend(["502"] * 2)
@@ -101,10 +175,12 @@ def test_of_two_runs_that_overlap_one_sends(workflow, github, mail):
     assert len(mail) == 1
 
 
-def test_a_public_repository_shows_nothing_private(bot, workflow, github, mail, tmp_path):
+def test_a_public_repository_shows_nothing_private(
+    bot, workflow, github, mail, mailboxes, tmp_path
+):
     bot.configure(log={"level": "debug"}, feeds={"main": {"channels": [], "on_site": False}})
     shown = [workflow(DAYS[0], "--first-run", "--site", tmp_path / "site")]
-    mail.refusal = f"550 No such user as {ADDRESS}"
+    mailboxes.answers.append(f"550 No such user as {ADDRESS}")
     shown.append(workflow(DAYS[1], expect=1))
     bot.configure(service={"timezone": ADDRESS})
     shown.append(workflow(DAYS[1], expect=2))
@@ -116,6 +192,12 @@ def test_a_public_repository_shows_nothing_private(bot, workflow, github, mail, 
     public += [file.read_bytes() for file in (tmp_path / "site").rglob("*") if file.is_file()]
     for private in (ADDRESS, "secret-feed", "2603.", KEY, github.TOKEN, "SQLite"):
         assert not any(private.encode() in each for each in public), private
+
+
+def test_an_alert_from_a_public_repository_tells_the_whole_cause(workflow, mail, mailboxes, inbox):
+    mailboxes.answers.append("550 Never")
+    workflow(DAYS[0], "--first-run", expect=1)
+    assert "the mail server answered 550" in inbox.alerts[-1]["message"]
 
 
 def test_a_private_repository_has_the_whole_log(workflow, github, mail):

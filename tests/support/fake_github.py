@@ -10,7 +10,7 @@ REPOSITORY = "/repos/example/bot"
 
 
 class FakeGitHub(LoopbackServer):
-    """Each upload takes one entry of `faults`: None, "502", or a function to call first."""
+    """Each upload takes one entry of `faults`: None, "502", or a function that returns either."""
 
     TOKEN = "github-token-41be7a"
 
@@ -59,7 +59,7 @@ class FakeGitHub(LoopbackServer):
     def _upload(self, name, content):
         fault = self.faults.popleft() if self.faults else None
         if callable(fault):
-            fault()
+            fault = fault()
         if any(file["name"] == name for file in self.files.values()):
             errors = [{"resource": "ReleaseAsset", "code": "already_exists", "field": "name"}]
             return json_reply({"message": "Validation Failed", "errors": errors}, 422)

@@ -1,4 +1,4 @@
-"""A mail server on loopback whose mailboxes can be full."""
+"""A mail server on loopback that keeps what it is sent."""
 
 from collections import defaultdict
 from email import message_from_bytes, policy
@@ -9,15 +9,20 @@ from tests.support.postgres import free_port
 
 
 class Mailboxes:
-    """`full` addresses are refused with 452: when named, or after the message if `late`."""
+    """A mailbox is named by what comes before the @, and "nobody" does not exist.
 
-    def __init__(self):
-        self.subjects, self.latest_mail = defaultdict(list), None
-        self.texts = defaultdict(list)
+    `full` ones are refused with 452: when named, or after the message if `late`. Each message takes
+    one of `answers`, if there is any: a refusal, or "hang up" once it is accepted.
+    """
+
+    def __init__(self, **server_options):
+        self._options = server_options
+        self.mails, self.recipients, self.answers = [], [], []
+        self.subjects, self.texts = defaultdict(list), defaultdict(list)
         self.full, self.late, self.most_recipients = set(), False, 100
 
     def __enter__(self):
-        self._server = Controller(self, "127.0.0.1", free_port(), ready_timeout=60)
+        self._server = Controller(self, "127.0.0.1", free_port(), ready_timeout=60, **self._options)
         self._server.start()
         return self
 
@@ -33,23 +38,39 @@ class Mailboxes:
         }
 
     @property
+    def latest_mail(self):
+        return self.mails[-1] if self.mails else None
+
+    @property
     def counts(self):
         return {name: len(subjects) for name, subjects in self.subjects.items()}
 
     async def handle_RCPT(self, server, session, envelope, address, options):
-        name = address.partition("@")[0].lower()
+        if _name(address) == "nobody":
+            return "550 No such user"
         if len(envelope.rcpt_tos) == self.most_recipients:
             return "452 4.5.3 Too many recipients"
-        if name in self.full and not self.late:
+        if _name(address) in self.full and not self.late:
             return "452 4.2.2 Mailbox full"
-        envelope.rcpt_tos.append(name)
+        envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
-        if self.full.intersection(envelope.rcpt_tos):
+        names = list(map(_name, envelope.rcpt_tos))
+        if self.full.intersection(names):
             return "452 4.2.2 Mailbox full"
-        self.latest_mail = message_from_bytes(envelope.content, policy=policy.default)
-        for name in envelope.rcpt_tos:
+        answer = self.answers.pop(0) if self.answers else None
+        if answer == "hang up":
+            server.transport.abort()
+        elif answer:
+            return answer
+        self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
+        self.recipients.append(envelope.rcpt_tos)
+        for name in names:
             self.subjects[name].append(self.latest_mail["Subject"])
             self.texts[name].append(self.latest_mail.get_body(("plain",)).get_content())
         return "250 OK"
+
+
+def _name(address):
+    return address.partition("@")[0].lower()

@@ -2,17 +2,15 @@ import base64
 import logging
 import ssl
 from contextlib import ExitStack
-from email import message_from_bytes, policy
 
 import pytest
 import trustme
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from brundage.store.channels import mark_restored
 from tests.support.editions import DAY, chart, daily_edition, queue, weekly_edition
+from tests.support.mail import Mailboxes
 from tests.support.papers import make_paper
-from tests.support.postgres import free_port
 from tests.support.posting import connect, everything_shown, reinstalled, send, states
 
 pytestmark = pytest.mark.filterwarnings("ignore:::aiosmtpd")
@@ -20,9 +18,10 @@ pytestmark = pytest.mark.filterwarnings("ignore:::aiosmtpd")
 PASSWORD = "mail-password-81c3"
 
 
-class Inbox:
-    def __init__(self):
-        self.mails, self.recipients, self.answers, self.passwords = [], [], [], []
+class Inbox(Mailboxes):
+    def __init__(self, **tls):
+        super().__init__(authenticator=self.log_in, auth_require_tls=False, **tls)
+        self.passwords = []
 
     def log_in(self, server, session, envelope, mechanism, login):
         self.passwords.append(login.password.decode())
@@ -31,21 +30,6 @@ class Inbox:
         spellings = (login.password, b"\0%s\0%s" % (login.login, login.password))
         quoted = b" ".join([login.password, *map(base64.b64encode, spellings)]).decode()
         return AuthResult(success=False, handled=False, message=f"535 Refused: {quoted}")
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        if address.startswith("nobody"):
-            return "550 No such user"
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):
-        answer = self.answers.pop(0) if self.answers else "250 OK"
-        if answer in ("250 OK", "hang up"):
-            self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
-            self.recipients.append(envelope.rcpt_tos)
-        if answer == "hang up":
-            server.transport.abort()
-        return answer
 
 
 @pytest.fixture
@@ -58,22 +42,12 @@ def mail_server(bot, tmp_path, monkeypatch):
     monkeypatch.setattr(logging.getLogger("mail.log"), "disabled", True)
 
     def start(security="starttls"):
-        inbox, port = Inbox(), free_port()
         options = {"starttls": {"tls_context": tls}, "tls": {"ssl_context": tls}}.get(security, {})
-        server = Controller(
-            inbox,
-            "127.0.0.1",
-            port,
-            ready_timeout=60,
-            authenticator=inbox.log_in,
-            auth_require_tls=False,
-            **options,
-        )
-        server.start()
-        servers.callback(server.stop)
+        inbox = servers.enter_context(Inbox(**options))
+        url = inbox.settings()["url"]
         settings = {
             "kind": "email",
-            "url": f"{'smtps' if security == 'tls' else 'smtp'}://127.0.0.1:{port}",
+            "url": url.replace("smtp", "smtps") if security == "tls" else url,
             "username": "bot",
             "password": PASSWORD,
             "sender": "Päpers <bot@example.org>",
