@@ -12,6 +12,7 @@ from sqlalchemy import delete, select, union, update
 
 from brundage.domain import Paper
 from brundage.store.database import Database, Transaction, in_chunks, lock_until_commit
+from brundage.store.journal import without_wal
 from brundage.store.papers import get_papers, ids_of_day, pruned_through, remember_pruned_through
 from brundage.store.tables.editions import entries
 from brundage.store.tables.papers import arrivals, papers
@@ -20,6 +21,8 @@ from brundage.store.tables.reading import rankings
 
 # Of each day, for models to compare picks with. A year's retraining reads about as many.
 SAMPLE_SIZE = 40
+# With the usual 4 kB, two papers fill a page and a sixth of the file is gaps.
+_PAGE_BYTES = 16_384
 
 
 def prune_papers(tx: Transaction, last: date, also_needed: Collection[str]) -> int:
@@ -56,9 +59,12 @@ def sample_of_day(tx: Transaction, day: date, most: int) -> list[Paper]:
 
 
 def give_space_back(db: Database) -> None:
-    with db.explaining_failures(), db.engine.connect() as connection:
+    # SQLite changes the size of its pages only while it has no write-ahead log.
+    with without_wal(db), db.explaining_failures(), db.engine.connect() as connection:
         if db.file:
+            connection.exec_driver_sql(f"PRAGMA page_size = {_PAGE_BYTES}")
             connection.exec_driver_sql("VACUUM")
+            # The log stays if another process has the file open.
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
         else:
             connection.execution_options(isolation_level="AUTOCOMMIT")
