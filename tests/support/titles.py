@@ -1,6 +1,7 @@
 """Weeks of generated titles in which nothing rises, and terms to plant in them."""
 
 import random
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count
 
@@ -44,3 +45,16 @@ class Titles:
 
     def _words(self):
         return " ".join(self.random.choices(WORDS[:400], k=2)).title()
+
+    def mention(self, sentence, counts):
+        """Give every paper an abstract, and so many of each week's papers this sentence too."""
+        wanted = dict(counts)
+        for index, paper in enumerate(self.papers):
+            abstract = paper.abstract or "We study LLMs on ImageNet."
+            number = (paper.day - FIRST_MONDAY).days // 7
+            if wanted.get(number):
+                wanted[number] -= 1
+                abstract = f"{abstract} {sentence}"
+            self.papers[index] = replace(paper, abstract=abstract)
+        self.random.shuffle(self.papers)
+        return self

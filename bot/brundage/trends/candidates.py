@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from brundage.domain import CountedIn, Paper
 from brundage.trends.evidence import FEWEST_TITLES, Counts, Evidence
@@ -47,11 +47,11 @@ class Reading:
 
     def __init__(self, counted_in: CountedIn, history: History, find_papers: FindPapers) -> None:
         self.counted_in, self.history, self.counts = counted_in, history, Counts(history)
-        self._find_papers = find_papers
+        self._find_papers, self._names = find_papers, cache(names_as_text)
         self._papers: dict[str, Paper] = {}
 
     def text_of(self, paper: Paper) -> str:
-        return paper.title if self.counted_in is CountedIn.TITLES else names_as_text(paper.abstract)
+        return paper.title if self.counted_in is CountedIn.TITLES else self._names(paper.abstract)
 
     def ids_of(self, titles: Numbers) -> list[str]:
         return [self.history.ids[title] for title in titles]
@@ -68,17 +68,17 @@ class Reading:
                 return Candidate(self, term, evidence, papers)
         return None
 
-    def significant(self) -> list[Candidate]:
-        """The terms that pass the test, strongest first, but for those that one event explains."""
-        candidates = filter(None, map(self.candidate, self.counts.significant()))
-        return [candidate for candidate in candidates if self._is_widespread(candidate)]
+    def significant(self) -> Iterator[Candidate]:
+        """The terms that pass the test, strongest first."""
+        return filter(None, map(self.candidate, self.counts.significant()))
 
     def full_name(self, candidate: Candidate) -> Candidate:
         """`gaussian splatting` for `splatting`."""
         names = list(self._longer_names(candidate))
         return max(names, key=lambda name: (len(name.term), len(name.papers)), default=candidate)
 
-    def _is_widespread(self, candidate: Candidate) -> bool:
+    def is_widespread(self, candidate: Candidate) -> bool:
+        """Whether no one event or team explains its rise. This is the slowest check."""
         evidence = candidate.evidence
         # A workshop's proceedings arrive together: a small burst must last a second week.
         weeks_seen = len(set(self.history.age_of_title[evidence.recent_titles]))

@@ -1,7 +1,8 @@
 """Choosing a week's buzzwords."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import ceil
 
 from brundage.domain import Buzzword, CountedIn, TermState
 from brundage.trends.candidates import Candidate, Reading, Readings
@@ -13,6 +14,7 @@ from brundage.trends.rises import new_terms
 
 CURVE_WEEKS = 26
 _TERMS_WORTH_A_POST = 3
+_SHARE_FOR_TITLES = 0.6
 
 
 def choose_buzzwords(
@@ -43,7 +45,20 @@ def _newcomers(readings: Readings, followed: Mapping[int, Mention], most: int) -
         if not any(map(candidate.overlaps, chosen)):
             chosen.append(candidate)
             told.append((candidate.reading, candidate.evidence.key))
-    return sorted(chosen, key=lambda candidate: -candidate.evidence.strength)[:most]
+    return _shared_out(chosen, most)
+
+
+def _shared_out(candidates: Sequence[Candidate], most: int) -> list[Candidate]:
+    """In a crowded week titles get most of the room, and the newest names the rest."""
+    terms = [each for each in candidates if each.reading.counted_in is CountedIn.TITLES]
+    names = sorted((each for each in candidates if each not in terms), key=_novelty, reverse=True)
+    first = ceil(_SHARE_FOR_TITLES * most)
+    return [*terms[:first], *names, *terms[first:]][:most]
+
+
+def _novelty(candidate: Candidate) -> float:
+    counts = candidate.reading.counts.per_week(candidate.evidence.key)
+    return float(counts[:LEVEL_WEEKS].sum() / counts.sum())
 
 
 def _is_the_same(candidate: Candidate, reading: Reading | None, key: int) -> bool:

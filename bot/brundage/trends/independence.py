@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from brundage.domain import Paper
 from brundage.text.names import name_key
@@ -46,6 +47,7 @@ def _names_an_event(paper: Paper) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 15)
 def _author_key(author: str) -> str:
     """`Team 7` is not `Team 8`."""
     return name_key(author) + "".join(filter(str.isdecimal, author))

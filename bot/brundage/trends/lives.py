@@ -76,9 +76,17 @@ def _climb(counts: Counts, key: int, last: Buzzword, age: int, change: float) ->
     bar = _STRENGTH_OF_A_TURN if had_cooled else _STRENGTH_OF_A_STEP
     if change >= _LEAST_CLEAR_CLIMB and strength >= bar:
         return Movement(TermState.CLIMBING, change, strength)
-    if not had_cooled and counts.is_rising(key, _STRENGTH_OF_A_FOLLOWED_RISE):
+    if had_cooled:
+        return None
+    if _is_at_its_highest(counts, key) or counts.is_rising(key, _STRENGTH_OF_A_FOLLOWED_RISE):
         return Movement(TermState.CLIMBING, change, strength, clear=False)
     return None
+
+
+def _is_at_its_highest(counts: Counts, key: int) -> bool:
+    ages = range(max(counts.history.ages) - LEVEL_WEEKS + 2)
+    levels = [counts.share(key, age, LEVEL_WEEKS) for age in ages]
+    return levels[0] == max(levels)
 
 
 def _cooling(counts: Counts, key: int, age: int, change: float) -> Movement | None:

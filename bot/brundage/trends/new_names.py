@@ -12,15 +12,22 @@ _RATIO_OF_A_NEWCOMER = 4
 # Metrics and old tools drift in and out of fashion, so a known name must do more than pass.
 _RATIO_OF_A_KNOWN_NAME, _STRENGTH_OF_A_KNOWN_NAME = 2, 6.5
 _SHARE_OF_A_WHOLE_NAME = 0.6
-_SHORTEST_KNOWN_NAME = 3
-_BARE_VERSION = re.compile(r"[vV]?\d+\b")
+# `v3.2` names nothing, and two letters such as `CI` stand for too many things.
+_NO_NAME = re.compile(r"[vV]?\d+\b|[A-Za-z]{,2}$")
 
 
 def new_names(abstracts: Reading, followed: Iterable[str]) -> Iterator[Candidate]:
     """Strongest first. One thing may come under several names."""
     known = [_pieces(name) for name in followed]
-    names = [_family_name(candidate) for candidate in abstracts.significant()]
-    names = [name for name in names if _is_a_name(name) and _has_caught_on(name)]
+    names = []
+    for candidate in abstracts.significant():
+        if candidate.evidence.count < _RATIO_OF_A_KNOWN_NAME * candidate.evidence.usual:
+            continue
+        if any(_pieces(candidate.spelling) == pieces for pieces in known):
+            continue
+        name = _family_name(candidate)
+        if _has_caught_on(name) and _is_a_name(name) and abstracts.is_widespread(candidate):
+            names.append(name)
     for name in names:
         # `Gemini 3` speaks for `Gemini 3 Pro`, if both are new.
         families = [other for other in names if other.term == name.term[: len(other.term)]]
@@ -44,7 +51,7 @@ def _family_name(candidate: Candidate) -> Candidate:
 def _is_a_name(candidate: Candidate) -> bool:
     """Not a piece of other names, as are `Pro` and `Bench`, and the words of an expansion."""
     term = candidate.term
-    if _BARE_VERSION.match(candidate.spelling):
+    if _NO_NAME.match(candidate.spelling):
         return False
     if is_empty_talk(term) or has_loose_end(term, candidate.texts):
         return False
@@ -59,8 +66,6 @@ def _is_a_name(candidate: Candidate) -> bool:
 
 def _has_caught_on(candidate: Candidate) -> bool:
     evidence, name = candidate.evidence, candidate.spelling
-    if evidence.count < _RATIO_OF_A_KNOWN_NAME * evidence.usual:
-        return False
     is_newcomer = evidence.count >= _RATIO_OF_A_NEWCOMER * evidence.usual
     if not is_spelt_as_a_name(name) and len(candidate.term) == 1:
         # A capital alone also marks languages, places and people.
@@ -68,7 +73,4 @@ def _has_caught_on(candidate: Candidate) -> bool:
         return is_newcomer and is_mostly_recent
     if is_newcomer:
         return True
-    # `CI` stands for too many things.
-    if not is_spelt_as_a_name(name) or len(name) < _SHORTEST_KNOWN_NAME:
-        return False
-    return evidence.strength >= _STRENGTH_OF_A_KNOWN_NAME
+    return is_spelt_as_a_name(name) and evidence.strength >= _STRENGTH_OF_A_KNOWN_NAME

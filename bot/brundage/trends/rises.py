@@ -33,7 +33,9 @@ _STRENGTH_SHARE_OF_A_PHRASE, _STRENGTH_BEYOND_ITS_WORD = 0.6, 2
 
 def new_terms(titles: Reading, followed: Collection[int], most: int) -> list[Candidate]:
     """The newcomers to titles. `followed` holds the keys of the terms that are news no more."""
-    candidates = [candidate for candidate in titles.significant() if _is_a_trend(candidate)]
+    candidates = [
+        each for each in titles.significant() if _is_a_trend(each) and titles.is_widespread(each)
+    ]
     chosen: list[Candidate] = []
     for candidate in candidates:
         if len(chosen) == most:
