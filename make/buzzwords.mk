@@ -1,3 +1,3 @@
 .PHONY: buzzwords
-buzzwords: $(INSTALLED_DEV) ## Replay 2020-2022 week by week, as it was and with shuffled dates
+buzzwords: $(INSTALLED_DEV) ## Replay the real papers week by week, as they came and with shuffled dates
 	$(PYTHON) -m benchmarks.buzzwords

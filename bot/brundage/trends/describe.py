@@ -13,7 +13,7 @@ from brundage.trends.words import term_of, terms_in
 Score = Callable[[Sequence[Paper]], Sequence[float]]
 
 _EXAMPLES, _MOST_SCORED = 3, 20
-_FEWEST_READ, _MOST_READ, _EARLIEST_READ = 40, 100, 10
+_FEWEST_READ, _MOST_READ, _EARLIEST_READ = 40, 100, 30
 # A term that has grown so much has, in effect, only its new sense.
 _RATIO_OF_ONE_SENSE = 4
 
@@ -27,16 +27,18 @@ def described(
     # Four weeks of a followed term may be too few papers to show what it goes with.
     wanted = max(buzzword.count, _FEWEST_READ if buzzword.last_listed else 0)
     papers = reading.papers_of(holders[: min(wanted, _MOST_READ)])
+    earlier = reading.papers_of(holders[len(papers) :][-_EARLIEST_READ:])
     expansion, all_titles = expansion_of(name, papers), readings[CountedIn.TITLES].counts
     company = companions(
         term_of(f"{name} {expansion}"),
         [paper.title for paper in papers],
+        [paper.title for paper in earlier],
         lambda other: all_titles.share(key_of(other), 0, buzzword.weeks),
     )
     sources = papers
     if buzzword.counted_in is CountedIn.ABSTRACTS:
         # The paper that brought the name in is among the first to use it.
-        sources = [*papers, *reading.papers_of(holders[-_EARLIEST_READ:])]
+        sources = [*papers, *earlier]
     elif buzzword.count < _RATIO_OF_ONE_SENSE * buzzword.usual:
         sources = in_rising_sense(papers, company)
     meaning, source = definition(name, expansion, company, _standing(sources))

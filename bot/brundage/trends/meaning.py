@@ -36,7 +36,7 @@ _DIGRESSION = re.compile(r"\b(?:our|but|yet|however|outperforms?|achieves?)\b|\d
 
 _MOST_COMPANIONS = 3
 _SHARE_OF_A_COMPANION, _FEWEST_WITH_A_COMPANION, _LIFT_OF_A_COMPANION = 0.15, 3, 3
-_SHARE_OF_A_PHRASE = 0.6
+_SHARE_OF_A_PHRASE, _FEWEST_EARLIER = 0.6, 10
 # Three titles in ten can share a common word by chance, and one in every 20th title says nothing.
 _LEAST_WEIGHT, _TOO_COMMON = 9, 1 / 20
 
@@ -83,13 +83,22 @@ def expansion_of(name: str, papers: Sequence[Paper]) -> str:
     return spelling(term, forms) if uses >= max(2, len(forms) / 2) else ""
 
 
-def companions(term: Term, titles: Sequence[str], share: Callable[[Term], float]) -> list[str]:
-    """The terms that are far commoner in these titles than their `share` of all titles."""
-    uses = Counter(other for title in titles for other in set(terms_in(title)))
+def companions(
+    term: Term, titles: Sequence[str], earlier: Sequence[str], share: Callable[[Term], float]
+) -> list[str]:
+    """The terms that are far commoner in these titles than their `share` of all titles.
+
+    One that went with the term much more in `earlier` titles belongs to a sense that is not rising.
+    """
+    uses, earlier_uses = _uses(titles), _uses(earlier)
     fewest = max(_FEWEST_WITH_A_COMPANION, _SHARE_OF_A_COMPANION * len(titles))
     weights = {}
     for other, number in sorted(uses.items()):
         if number < fewest or set(other) & set(term) or {other[0], other[-1]} & EMPTY_WORDS:
+            continue
+        if len(earlier) >= _FEWEST_EARLIER and 2 * number / len(titles) < earlier_uses[other] / len(
+            earlier
+        ):
             continue
         lift = number / len(titles) / max(share(other), 1e-4)
         weight = number * log(lift)
@@ -120,6 +129,10 @@ def in_rising_sense(papers: Sequence[Paper], company: Sequence[str]) -> list[Pap
     subjects = Counter(paper.categories[:1] for paper in papers)
     commonest = max(subjects.values(), default=0)
     return [paper for paper in papers if 2 * subjects[paper.categories[:1]] >= commonest]
+
+
+def _uses(titles: Sequence[str]) -> Counter[Term]:
+    return Counter(term for title in titles for term in set(terms_in(title)))
 
 
 def _stands_alone(term: Term, titles: Sequence[str]) -> bool:
