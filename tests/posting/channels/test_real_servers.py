@@ -118,7 +118,9 @@ def test_bluesky_links_only_the_paper(bot, sky):
     send(bot)
     assert_one_thread(sky, 4)
     opening, *replies = sky.records()
-    assert "facets" not in opening["value"]
+    live = [facet["features"][0] for facet in opening["value"]["facets"]]
+    assert [each["uri"] for each in live if "uri" in each] == ["https://arxiv.org/abs/2603.00001"]
+    assert "SAT" not in [each.get("tag") for each in live]
     assert HOSTILE.split(" <b>")[0] in replies[0]["value"]["text"]
     for number, reply in enumerate((each["value"] for each in replies), 1):
         [facet] = reply["facets"]
@@ -135,8 +137,11 @@ def test_snac_links_only_the_paper(bot, fedi):
     send(bot)
     assert_one_thread(fedi, 4)
     statuses = fedi.statuses()
-    assert [status["content"].count("href=") for status in statuses] == [0, 1, 1, 1]
-    assert not any(status["tags"] or status["mentions"] for status in statuses)
+    # The opening has the best paper's link, and a hashtag for its subject.
+    assert [status["content"].count("href=") for status in statuses] == [2, 1, 1, 1]
+    assert [len(status["tags"]) for status in statuses] == [1, 0, 0, 0]
+    assert "sat" not in statuses[0]["tags"][0]["name"].lower()
+    assert not any(status["mentions"] for status in statuses)
     assert "https://arxiv.org/abs/2603.00003" in statuses[3]["content"]
 
 
