@@ -59,7 +59,9 @@ def test_examples_come_from_the_rising_sense_best_scored_first(bot, tmp_path):
     assert (term["term"], term["companions"][0]) == ("Feed-Forward", "Splatting")
     file = write_papers(tmp_path / "rising.jsonl", titles.papers[-20:])
     rows = [line.split(",") for line in bot.run("score", "daily-papers", file).out.split()[1:]]
-    assert term["examples"] == [id_ for id_, _ in sorted(rows, key=lambda row: -float(row[1]))[:3]]
+    scores = {paper_id: float(score) for paper_id, score in rows}
+    best = sorted(scores.values(), reverse=True)[:3]
+    assert [scores[paper_id] for paper_id in term["examples"]] == best
 
 
 def test_a_broad_word_is_left_out_however_sure_its_rise(bot):

@@ -9,6 +9,8 @@ from brundage.trends.names import BETWEEN_NAMES
 from brundage.trends.words import term_of
 
 _RATIO_OF_A_NEWCOMER = 4
+# Titles use up most of the false alarms allowed, and nearly all here are of names with a past.
+_RATIO_OF_A_COINAGE, _STRENGTH_WITH_A_PAST = 15, 5.8
 # Metrics and old tools drift in and out of fashion, so a known name must do more than pass.
 _RATIO_OF_A_KNOWN_NAME, _STRENGTH_OF_A_KNOWN_NAME = 2, 6.5
 _SHARE_OF_A_WHOLE_NAME = 0.6
@@ -66,6 +68,9 @@ def _is_a_name(candidate: Candidate) -> bool:
 
 def _has_caught_on(candidate: Candidate) -> bool:
     evidence, name = candidate.evidence, candidate.spelling
+    is_coined = evidence.count >= _RATIO_OF_A_COINAGE * evidence.usual
+    if not is_coined and evidence.strength < _STRENGTH_WITH_A_PAST:
+        return False
     is_newcomer = evidence.count >= _RATIO_OF_A_NEWCOMER * evidence.usual
     if not is_spelt_as_a_name(name) and len(candidate.term) == 1:
         # A capital alone also marks languages, places and people.
