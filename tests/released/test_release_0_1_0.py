@@ -14,19 +14,12 @@ from brundage.store.editions import find_editions
 from tests.support.curated import scores_of
 from tests.support.fake_arxiv import FakeArxiv, announced_at
 from tests.support.fake_mastodon import FakeMastodon
-from tests.support.mailbox import Mailbox
 from tests.support.papers import generate_papers, weekdays, write_papers
 
 HERE = Path(__file__).parent
 FACTS = json.loads((HERE / "facts.json").read_text(encoding="utf-8"))
 PAPERS = list(generate_papers(weekdays(date(2026, 2, 9), 19), 14))
 LAST_DAY, NEXT_DAY = date(2026, 3, 4), date(2026, 3, 5)
-
-
-@pytest.fixture
-def mailbox():
-    with Mailbox() as mailbox:
-        yield mailbox
 
 
 def put_database_in_place(bot):
@@ -84,38 +77,38 @@ def assert_everything_is_there(bot):
 
 
 @pytest.mark.parametrize("open_it", [put_database_in_place, restore_backup])
-def test_a_database_or_backup_opens_whole_and_nothing_is_posted_again(any_bot, mailbox, open_it):
+def test_a_database_or_backup_opens_whole_and_nothing_is_posted_again(any_bot, mailboxes, open_it):
     bot = any_bot
     bot.clock.time = announced_at(LAST_DAY) + timedelta(hours=8)
     open_it(bot)
     with FakeArxiv(bot.clock, PAPERS) as arxiv, FakeMastodon(bot.clock) as mastodon:
         arxiv.serve(bot)
         bot.configure(**FACTS["config"])
-        bot.configure(channels={"fedi": mastodon.settings, "mail": mailbox.settings})
+        bot.configure(channels={"fedi": mastodon.settings, "mail": mailboxes.settings("reader")})
         assert_everything_is_there(bot)
 
         bot.run("daily")
         bot.run("weekly", "--date", "2025-11-03")
-        assert (mastodon.texts, mailbox) == ([], [])
+        assert (mastodon.texts, mailboxes.mails) == ([], [])
 
         bot.clock.time = announced_at(NEXT_DAY) + timedelta(hours=8)
         chosen = {line["id"] for line in bot.run("daily", "--json").objects}
         assert chosen <= {paper.id for paper in PAPERS if paper.day == NEXT_DAY}
-        assert (len(mastodon.texts), len(mailbox)) == (4, 1)
+        assert (len(mastodon.texts), len(mailboxes.mails)) == (4, 1)
 
 
-def test_feeds_and_channels_renamed_in_the_upgrade_repeat_nothing(bot, mailbox):
+def test_feeds_and_channels_renamed_in_the_upgrade_repeat_nothing(bot, mailboxes):
     bot.clock.time = announced_at(LAST_DAY) + timedelta(hours=8)
     put_database_in_place(bot)
     with FakeArxiv(bot.clock, PAPERS) as arxiv, FakeMastodon(bot.clock) as mastodon:
         arxiv.serve(bot)
-        mail = FACTS["config"]["channels"]["mail"] | mailbox.settings
+        mail = FACTS["config"]["channels"]["mail"] | mailboxes.settings("reader")
         bot.configure(
             feeds={"renamed": {"channels": ["social", "lab"]}},
             channels={"social": mastodon.settings, "lab": mail},
         )
         bot.run("daily")
-        assert (mastodon.texts, mailbox) == ([], [])
+        assert (mastodon.texts, mailboxes.mails) == ([], [])
 
 
 def test_a_model_file_opens_and_ranks_as_it_did(any_bot):
