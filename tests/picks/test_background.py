@@ -6,6 +6,7 @@ from statistics import fmean
 
 import pytest
 
+from brundage.models.train import stored_examples
 from brundage.store.papers import count_papers, papers_per_day
 from brundage.text.weeks import monday_of
 from tests.support.fake_arxiv import FakeArxiv
@@ -115,6 +116,14 @@ def test_a_main_category_is_noticed_though_its_picks_are_cross_listed(bot):
         arxiv.serve(bot)
         assert '"cs.LG", "cs.CR"]' in add(bot, liked).err
     assert sum(stored_days(bot).values()) > 100
+
+
+def test_picks_that_are_all_of_their_days_papers_are_compared_with_the_next_days(bot):
+    papers = list(generate_papers(weekdays(date(2026, 2, 9), 15), 5))
+    bot.store(papers)
+    add(bot, papers[:20], "--no-fetch")
+    with bot.context() as context:
+        assert len(stored_examples(context, "me")) == len(papers)
 
 
 def test_a_busy_curators_recent_week_is_fetched_whole(bot):

@@ -99,12 +99,15 @@ def _labelled(
 def _background_days(
     covered: set[date], others_per_day: Mapping[date, int], picks: int, room: int
 ) -> set[date]:
-    """The covered days; and where picks are rare and there is room, those around them."""
-    if not covered or sum(others_per_day[day] for day in covered) >= room:
+    """The covered days; and those around them where picks are rare and there is room, or where the
+    covered days hold little but the picks, as in a small category."""
+    passed_over = sum(others_per_day[day] for day in covered)
+    if not covered or passed_over >= room:
         return covered
     first, last = min(covered) - timedelta(_NEARBY), max(covered) + timedelta(_NEARBY)
     days = {day for day in others_per_day if first <= day <= last}
-    return days if picks < _RARE_PICKS * sum(others_per_day[day] for day in days) else covered
+    are_rare = picks < _RARE_PICKS * sum(others_per_day[day] for day in days)
+    return days if are_rare or passed_over < _FEWEST_IN_A_WEEK else covered
 
 
 def _comparable(examples: Examples) -> Examples:

@@ -113,7 +113,7 @@ class ZoteroLibrary:
         if reply.status_code in (401, 403):
             raise SyncError(
                 "Zotero refuses the key. Make one that may read this library at "
-                "https://www.zotero.org/settings/keys, and put it in zotero_key"
+                "www.zotero.org/settings/keys"
             )
         if reply.status_code == 404:
             raise SyncError("Zotero has no such library. Check zotero_library")
