@@ -5,7 +5,7 @@ An edition reads a paper's votes only from the day after its pick.
 """
 
 import csv
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from benchmarks.inputs import scratch
 from brundage.domain import Pick, Verdict
@@ -13,6 +13,7 @@ from brundage.store.papers import get_papers, papers_per_day
 from brundage.store.picks import save_picks
 from brundage.workflows.daily import run_daily
 from tests.support.bot import Bot
+from tests.support.clock import FakeClock
 from tests.support.needs import shared_file
 
 FIRST, LAST = date(2026, 1, 1), date(2026, 4, 30)
@@ -54,7 +55,7 @@ def main():
     picks = voted_picks()
     big = [p for p in picks if p.votes >= MANY_VOTES and FIRST <= p.picked_on <= LAST - IN_TIME]
     with scratch() as folder:
-        bot = Bot(folder)
+        bot = Bot(folder, clock=FakeClock(datetime.combine(LAST, time.max, UTC)))
         add(bot, "papers-2025.jsonl.gz", [pick for pick in picks if pick.picked_on < FIRST])
         bot.run("train", "past", "--prior", "none", "--no-fetch")
         add(bot, "papers-2026.jsonl.gz", [pick for pick in picks if pick.picked_on >= FIRST])

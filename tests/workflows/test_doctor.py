@@ -32,11 +32,11 @@ def test_channel_that_no_feed_uses_gets_a_warning(bot, arxiv, mastodon):
 
 
 def test_x_bill_is_forecast(bot, arxiv, x):
-    assert "about $4.18 a month, against a cap of $10.00" in bot.run("doctor").out
+    assert "about $4.83 a month, against a cap of $10.00" in bot.run("doctor").out
     connect(bot, net={"links": True})
-    assert "warning channel net: full threads will cost about $54.69" in bot.run("doctor").out
+    assert "warning channel net: full threads will cost about $63.35" in bot.run("doctor").out
 
 
 def test_x_bill_covers_every_channel_of_the_app(bot, arxiv, x):
     connect(bot, net={}, twin=x.settings)
-    assert "about $8.36 a month" in bot.run("doctor").out
+    assert "about $9.66 a month" in bot.run("doctor").out

@@ -23,6 +23,8 @@ def monthly_bill(settings: Settings, channel: str) -> float:
     feeds = [feed for feed in settings.feeds.values() if channel in feed.channels]
     for feed in feeds:
         bill += _LISTING_DAYS * (price(words.opening) + feed.max_papers * price(words.paper))
+        if not feed.topic:
+            bill += _LISTING_DAYS * feed.missed_papers * price(words.missed)
     if any(feed.posts_weekly for feed in feeds):
         extras = x.alt_text_price + weekly.imagine * x.post_price
         bill += _WEEKS * (price(words.weekly_opening) + weekly.max_terms * price(words.term))
