@@ -176,7 +176,7 @@ def _check(bot, story, network, inbox):
     assert sum(bool(each.buzzwords) for each in weekly) > len(weeks) / 2
 
     threads = network.threads()
-    assert len(threads) == len(daily) + len(weekly)
+    assert len(threads) == len(daily) + sum(bool(each.buzzwords) for each in weekly)
     assert len(set(network.texts)) == len(network.texts)
     of_a_day = {tuple(entry.paper.id for entry in each.chosen) for each in daily}
     posted = {tuple(re.findall(r"abs/([\d.]+\d)", " ".join(thread[1:]))) for thread in threads}

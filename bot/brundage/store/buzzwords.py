@@ -49,7 +49,7 @@ def _buzzword_json(buzzword: Buzzword) -> dict[str, Any]:
 
 
 def _buzzword(stored: dict[str, Any], papers: dict[str, Paper]) -> Buzzword:
-    parsed = {
+    parsed: dict[str, Any] = {
         "curve": tuple(stored["curve"]),
         "examples": tuple(papers[id_] for id_ in stored["examples"] if id_ in papers),
         "state": TermState(stored.get("state", TermState.NEW)),

@@ -130,7 +130,8 @@ class History:
 
 def _cover(sizes: Counter[str]) -> tuple[str, ...]:
     """`sizes` counts papers by their list of categories. Empty if it takes too many."""
-    left, chosen = +sizes, []
+    left = +sizes
+    chosen: list[str] = []
     while left.total() > (1 - _SHARE_OF_MAIN_CATEGORIES) * sizes.total():
         papers: Counter[str] = Counter()
         for categories, size in left.items():

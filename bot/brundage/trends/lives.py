@@ -67,7 +67,7 @@ def movement(counts: Counts, key: int, mention: Mention) -> Movement | None:
 def _climb(counts: Counts, key: int, last: Buzzword, age: int, change: float) -> Movement | None:
     # A burst lifts the level for four weeks, so the weeks since must beat the burst itself.
     since, then = min(age, LEVEL_WEEKS), range(age, age + min(last.weeks, LEVEL_WEEKS))
-    if counts.share(key, 0, since) <= counts.share(key, then.start, len(then)):
+    if not 0 < counts.share(key, then.start, len(then)) < counts.share(key, 0, since):
         return None
     if counts.per_week(key)[:LEVEL_WEEKS].sum() < FEWEST_TITLES:
         return None
