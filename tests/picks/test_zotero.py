@@ -1,10 +1,11 @@
+import time
 from datetime import timedelta
 
 import pytest
 
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.fake_curators import json_reply
-from tests.support.fake_zotero import KEY, FakeZotero
+from tests.support.fake_zotero import KEY, USER, FakeZotero
 from tests.support.loopback import Reply
 from tests.support.papers import make_paper
 from tests.support.picks import link, recorded
@@ -98,6 +99,43 @@ def test_a_short_backoff_is_waited_out(bot, zotero):
     sync(bot)
     assert len(recorded(bot)) == 120
     assert bot.clock.now() - start >= timedelta(seconds=60)
+
+
+def test_a_backoff_longer_than_the_timeout_is_no_timeout(bot, zotero, monkeypatch):
+    fill(zotero, 1)
+    zotero.follow(bot, timeout=1)
+    zotero.fail_in(1, json_reply({"userID": USER}, Backoff=30))
+    advance = bot.clock.sleep
+
+    def sleep(seconds):
+        time.sleep(1.1 if seconds == 30 else 0)
+        advance(seconds)
+
+    monkeypatch.setattr(bot.clock, "sleep", sleep)
+    sync(bot)
+    assert len(recorded(bot)) == 1
+
+
+def test_a_page_that_is_refused_for_a_moment_is_asked_for_again(bot, zotero):
+    fill(zotero)
+    zotero.fail_in(4, Reply("", 429, {"Retry-After": 5}))
+    sync(bot)
+    assert len(recorded(bot)) == 120
+
+
+@pytest.mark.parametrize(
+    ("settings", "line"),
+    [
+        ({}, "ok      curator me: the Zotero library can be read"),
+        ({"zotero_key": "revoked"}, "FAILED  curator me: Zotero refuses the key"),
+        ({"zotero_collection": "Robots"}, "FAILED  curator me: it has no collection"),
+    ],
+)
+def test_doctor_tries_the_key_and_the_collection(bot, zotero, settings, line):
+    zotero.follow(bot, **settings)
+    with FakeArxiv(bot.clock, [make_paper(A)]) as arxiv:
+        arxiv.serve(bot)
+        assert line in bot.run("doctor", expect=None).out
 
 
 @pytest.mark.parametrize("refused", [False, True])

@@ -8,6 +8,7 @@ from functools import partial
 
 from brundage.clock import Clock
 from brundage.config.channels import XSettings
+from brundage.config.curators import CuratorSettings
 from brundage.config.settings import Settings
 from brundage.context import Context, open_context
 from brundage.editions.judge import Judges
@@ -52,6 +53,9 @@ def examine(settings: Settings, clock: Clock) -> Iterator[Check]:
         judges = Judges(context)
         for feed in settings.feeds:
             yield _try(f"feed {feed}", partial(_model, context, judges, feed))
+        for name, curator in settings.curators.items():
+            if curator.follows_zotero:
+                yield _try(f"curator {name}", partial(_zotero, curator, clock))
         for name in dict.fromkeys([*settings.used_channels, *settings.channels]):
             yield from _channel_checks(context, name)
 
@@ -72,6 +76,12 @@ def _model(context: Context, judges: Judges, feed: str) -> str:
     if awaits_first_model(context, model := context.settings.feeds[feed].model):
         return f"the {model} model will be trained by the first run"
     return f"the {judges.of(feed).model} model loads"
+
+
+def _zotero(curator: CuratorSettings, clock: Clock) -> str:
+    from brundage.picks.accounts.zotero import ZoteroLibrary
+
+    return ZoteroLibrary(curator, clock).check()
 
 
 def _channel_checks(context: Context, name: str) -> Iterator[Check]:

@@ -1,7 +1,7 @@
 """A Zotero library or collection, read whole through the web API whenever it has changed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
@@ -25,6 +25,7 @@ from brundage.picks.reading_lists.zotero_items import item_reference
 _ITEMS_PER_PAGE = 100
 _MOST_PAGES = 2000
 _MOST_READINGS = 3
+_MOST_TRIES = 3
 # A longer pause ends the sync, which starts again once it is over.
 _LONGEST_WAIT = timedelta(minutes=2)
 _COLLECTIONS_NAMED = 10
@@ -35,34 +36,66 @@ class _Changed(Exception):
     """The library was edited while it was read, which can move an item to a page already read."""
 
 
+class _PacedClient(BoundedClient):
+    """Obeys Zotero's requests to slow down. Its waits are no part of a request's deadline."""
+
+    def __init__(self, seconds: float, clock: Clock, check: Callable[[httpx.Response], None]):
+        super().__init__(seconds)
+        self._clock, self._check = clock, check
+        self.backoff_until = 0.0
+
+    def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+        for _ in range(_MOST_TRIES):
+            wait = self.backoff_until - self._clock.now().timestamp()
+            if wait > _LONGEST_WAIT.total_seconds():
+                break
+            self._clock.sleep(max(wait, 0))
+            reply = super().send(request, **options)
+            # Taken from pyzotero, which would sleep for any length of time and lose a refused page.
+            asked = [reply.headers.pop(name, "") for name in ("Backoff", "Retry-After")]
+            if seconds := max(int(text) if text.isdecimal() else 0 for text in asked):
+                pause = min(seconds, LONGEST_PAUSE.total_seconds())
+                self.backoff_until = self._clock.now().timestamp() + pause
+            if reply.status_code not in _BUSY:
+                self._check(reply)
+                return reply
+            if not seconds:
+                break
+        raise RateLimited(self._clock.now(), self.backoff_until)
+
+
 class ZoteroLibrary:
     def __init__(self, settings: CuratorSettings, clock: Clock) -> None:
         self._settings, self._clock = settings, clock
         self._version: str | None = None
-        self._backoff_until = 0.0
 
     def pages(self, cursor: Cursor) -> Iterator[Page]:
         """One page, which has the whole library unless that is as it was at the cursor."""
-        if cursor.get("backoff_until", 0) < self._now() + LONGEST_PAUSE.total_seconds():
-            self._backoff_until = cursor.get("backoff_until", 0)
-        hooks = {"request": [self._wait], "response": [self._check]}
-        with (
-            BoundedClient(self._settings.timeout, event_hooks=hooks) as http,
-            _explaining_failures(),
-        ):
+        with self._http() as http, _explaining_failures():
+            if cursor.get("backoff_until", 0) < (self._clock.now() + LONGEST_PAUSE).timestamp():
+                http.backoff_until = cursor.get("backoff_until", 0)
             client = self._client(http)
             for _ in range(_MOST_READINGS):
                 try:
                     library = self._read(client, cursor)
                 except _Changed:
                     continue
-                reached = {
-                    "read": self._what_was_read(client),
-                    "backoff_until": self._backoff_until,
-                }
+                reached = {"read": self._what_was_read(client), "backoff_until": http.backoff_until}
                 yield Page([], reached, library=library)
                 return
         raise SyncError("the library kept changing while it was read; the next sync tries again")
+
+    def check(self) -> str:
+        """Try the key, and look for the collection."""
+        with self._http() as http, _explaining_failures(), suppress(_Changed):
+            client = self._client(http)
+            client.top(limit=1)
+            if self._settings.zotero_collection:
+                _collection_keys(client, self._settings.zotero_collection)
+        return "the Zotero library can be read"
+
+    def _http(self) -> _PacedClient:
+        return _PacedClient(self._settings.timeout, self._clock, self._check)
 
     def _client(self, http: httpx.Client) -> Any:
         settings = self._settings
@@ -97,19 +130,7 @@ class ZoteroLibrary:
         library = f"{client.library_type}/{client.library_id}"
         return [library, self._settings.zotero_collection, int(str(self._version))]
 
-    def _wait(self, _: httpx.Request) -> None:
-        seconds = self._backoff_until - self._now()
-        if seconds > _LONGEST_WAIT.total_seconds():
-            raise RateLimited(self._clock.now(), self._backoff_until)
-        self._clock.sleep(max(seconds, 0))
-
     def _check(self, reply: httpx.Response) -> None:
-        # Taken from the client, which would sleep for any length of time and lose a refused page.
-        asked = [reply.headers.pop(name, "") for name in ("Backoff", "Retry-After")]
-        if seconds := max(int(text) if text.isdecimal() else 0 for text in asked):
-            self._backoff_until = self._now() + min(seconds, LONGEST_PAUSE.total_seconds())
-        if reply.status_code in _BUSY:
-            raise RateLimited(self._clock.now(), self._backoff_until)
         if reply.status_code in (401, 403):
             raise SyncError(
                 "Zotero refuses the key. Make one that may read this library at "
@@ -123,9 +144,6 @@ class ZoteroLibrary:
         if self._version not in (None, version):
             raise _Changed
         self._version = version
-
-    def _now(self) -> float:
-        return self._clock.now().timestamp()
 
 
 def _all(client: Any, first_page: Any) -> Iterator[Any]:
