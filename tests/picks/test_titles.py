@@ -117,3 +117,25 @@ def test_a_work_not_on_arxiv_is_listed_and_removed_but_is_no_pick_or_paper(any_b
         assert not get_papers(tx, [line.split()[0] for line in lines])
     assert "Removed 1 " in any_bot.run("picks", "remove", "me", lines[0].split()[0]).out
     assert "Removed 1 " in any_bot.run("picks", "remove", "me", path).out
+
+
+@pytest.mark.parametrize("title", ["Piers", "木造桟橋の維持管理"])
+def test_a_work_whose_title_cannot_be_searched_for_still_teaches(bot, arxiv, write, title):
+    path = write("a.bib", bibtex([replace(PIERS, title=title)], abstracts=True))
+    assert "learns from the text of 1" in add(bot, path).out
+
+
+@pytest.mark.parametrize(
+    ("feeds", "section"),
+    [
+        ({"main": {"model": "me"}, "other": {"categories": ["cs.CR"]}}, "[arxiv]"),
+        ({"main": {"model": "me", "categories": ["cs.LG"]}}, "[feeds.main]"),
+        ({"main": {"model": "me", "categories": ["cs.CR"]}}, None),
+    ],
+)
+def test_the_category_hint_is_about_the_curators_own_feed(bot, feeds, section):
+    papers = [replace(paper, categories=("cs.CR", "cs.LG")) for paper in PAPERS[:5]]
+    bot.store(papers)
+    bot.configure(feeds=feeds)
+    said = bot.run("picks", "add", "me", *(paper.id for paper in papers), "--no-fetch").err
+    assert (f"under {section}" in said and '"cs.CR"]' in said) if section else not said

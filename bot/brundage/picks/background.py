@@ -105,15 +105,24 @@ def liked_papers(context: Context, curator: str) -> list[Paper]:
 
 
 def advise_on_categories(context: Context, curator: str) -> None:
-    polled = context.settings.polled_categories
-    if missed := missed_categories(liked_papers(context, curator), polled):
-        log.warning(
-            "%s of %s's picks are mainly in categories that the bot does not read. To be shown "
-            "such papers, put this under [arxiv] in the config: categories = %s",
-            sum(missed.values()),
-            curator,
-            json.dumps([*context.settings.arxiv.categories, *missed]),
-        )
+    """A feed with categories of its own shows only those, whatever is polled for others."""
+    settings, liked = context.settings, liked_papers(context, curator)
+    shown = {
+        f"feeds.{name}" if feed.categories else "arxiv": feed.categories
+        or settings.arxiv.categories
+        for name, feed in settings.feeds.items()
+        if feed.model == curator and not feed.topic
+    }
+    for section, categories in (shown or {"arxiv": settings.arxiv.categories}).items():
+        if missed := missed_categories(liked, categories):
+            log.warning(
+                "%s of %s's picks are mainly in categories that the bot does not read. To be "
+                "shown such papers, put this under [%s] in the config: categories = %s",
+                sum(missed.values()),
+                curator,
+                section,
+                json.dumps([*categories, *missed]),
+            )
 
 
 def _fetch(fetcher: Fetcher, samples: Sequence[_Sample]) -> None:

@@ -58,7 +58,10 @@ def identify(tx: Transaction, references: Sequence[Reference]) -> Identified:
             settled.append(reference_key(entry))
             entry, is_kept = replace(entry, paper_id=paper.id), False
         else:
-            is_kept = entry.may_search and bool(matchable_keys(entry))
+            # A title too short to search for, or in another script, still teaches by its abstract.
+            is_kept = entry.may_search and bool(
+                matchable_keys(entry) or (entry.title and entry.abstract)
+            )
         entries.append(entry)
         if is_kept:
             to_keep.append(entry)
