@@ -57,6 +57,31 @@ def test_liked_is_read_in_a_spreadsheets_own_words(bot, write, yes, no):
     assert judgements(bot) == {A: True, B: False}
 
 
+def test_in_a_column_of_ticks_an_empty_cell_is_no_pick(bot, write):
+    said = add(bot, write("a.csv", f"id,liked\n{A},x\n{B},\n")).err
+    assert "1 row with no mark" in said
+    assert judgements(bot) == {A: True}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", f"Title\tLink\tLiked\nPiers\t{A}\tWAHR\nDocks\t{B}\tFALSCH\n"),
+        ("a", f"liked,id\nyes,{A}\nno,{B}\n"),
+        (
+            "a.csv",
+            "Item Type,Url,Date Added,Liked\n"
+            f"preprint,arxiv.org/abs/{A},,yes\npreprint,arxiv.org/abs/{B},,no\n",
+        ),
+        ("a.csv", f"id,is_liked\n{A},true\n{B},false\n"),
+        ("a.md", f"# Read\n\n| id | liked |\n|---|:-:|\n| {A} | 👍 |\n| {B} | 👎 |\n"),
+    ],
+)
+def test_a_table_is_known_by_its_header_whatever_the_file_is_called(bot, write, name, text):
+    add(bot, write(name, text))
+    assert judgements(bot) == {A: True, B: False}
+
+
 @pytest.mark.parametrize("value", ["maybe", "3", "🤷"])
 def test_a_judgement_that_is_not_understood_is_refused_by_name(bot, write, value):
     said = add(bot, write("a.csv", f"id,liked\n{A},yes\n{B},{value}\n"), expect=2).err
@@ -73,6 +98,9 @@ def test_a_judgement_that_is_not_understood_is_refused_by_name(bot, write, value
         ("a.txt", "PMID- 123\nTI  - Piers\nAB  - We extend arXiv:@"),
         ("a.txt", "FN Clarivate\nVR 1.0\nPT J\nAU Reed, A\nCR Stone B, 2024, arXiv:@"),
         ("a.txt", '{"title": "Piers", "abstract": "On arXiv:@"}\n{"title": "Docks"}'),
+        ("a.txt", "<!-- Export -->\n<records><record><notes>arXiv:@</notes></record></records>"),
+        ("a.cff", "title: Piers\nreferences:\n  - url: https://arxiv.org/abs/@"),
+        ("a.txt", '[[paper]]\ntitle = "Piers"\ncites = ["arXiv:@"]'),
         ("a.yaml", "- title: Piers\n  abstract: On arXiv:@"),
         ("a.json", '[{"paper": {"cites": "arXiv:@"}}]'),
         ("a.json", '[{"url": "arxiv.org/abs/@", "liked": false}]'),
@@ -88,6 +116,8 @@ def test_a_structure_that_is_not_understood_is_refused(bot, write, name, text):
     [
         ("a.csv", f"title,url,notes\nKernels,arxiv.org/abs/{A},\nPiers,,see also arXiv:{B}"),
         ("a.json", json.dumps({"items": [ITEM, {"itemType": "note", "note": f"arXiv:{B}"}]})),
+        ("a.md", f"Papers that I read, liked, and kept\n\nKernels, arXiv:{A}, twice"),
+        ("a.txt", f"id\tabstract\n{A}\tWe extend arXiv:{B}"),
         ("a.json", json.dumps([{"key": "K", "data": ITEM}])),
         ("a.md", f'<div align="center">Awesome</div>\n\n-\xa0arXiv\xa0preprint\xa0{A}'),
         ("a.bib", f"@misc{{a,\n\xa0\xa0eprint\xa0=\xa0{{{A}}}}}"),
@@ -114,6 +144,7 @@ def test_only_the_entrys_own_paper_is_found(bot, write, name, text):
         "| 2024 | {} | Ada Reed, Bo Stone | [code](https://example.org) |",
         "- {}. *Harbour Congress 2024*",
         "- {}, NeurIPS 2024",
+        "- :star: {} (CVPR'24)",
         "- `CVPR'24` _{}_ - a short note on what it does",
         '<li><a href="https://example.org">{}</a></li>',
         "Reed, A., & Stone, B. (2024). {}. Journal of Harbours, 3(1), 1–9.",

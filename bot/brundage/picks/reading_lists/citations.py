@@ -11,7 +11,7 @@ from brundage.text.mentions import bare_id, mentioned_ids
 _CITING = re.compile(
     r"\b(?:see|cf|compared?|cites|cited|overlaps?|extends|builds|based on|follow-?up|related|"
     r"similar|supersed\w+|reply|response|comment on|companion|sequel|contrast|unlike|read|"
-    r"references|erratum)\b"
+    r"references|erratum|improv\w+|uses|using|inspired|following|baseline)\b"
     # As in "extended version of arXiv:", but not "submitted to arXiv:".
     r"|\b(?:of|with|than|like|by|(?<!submitted )(?<!posted )(?<!uploaded )(?<!link )to) \S*$",
     re.IGNORECASE,

@@ -7,7 +7,7 @@ from brundage.picks.reading_lists.works import LONGEST_TITLE
 _LONGEST_LINE = 2000
 _MOST_GUESSES = 8
 _FEWEST_WORDS = 3
-_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
+_IMAGE_OR_EMOJI = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|(?<!\w):[a-z0-9_+-]{2,30}:")
 _LINK = re.compile(r"\[+([^\[\]]*)\]+\([^()]*\)\]?")
 _ADDRESS = re.compile(r"https?://\S+")
 _TAG = re.compile(r"</?[a-z]+[ />][^<>]*>|</?[a-z]+>")
@@ -22,7 +22,7 @@ _BREAK = "\n"
 
 def title_guesses(line: str) -> list[str]:
     """Stretches of the line that may be its title, the likeliest first. Never empty."""
-    text = _TAG.sub("*", _IMAGE.sub(_BREAK, line[:_LONGEST_LINE]))
+    text = _TAG.sub("*", _IMAGE_OR_EMOJI.sub(_BREAK, line[:_LONGEST_LINE]))
     text = _ADDRESS.sub(_BREAK, _LINK.sub(_link_text, text))
     # What a link or emphasis sets apart may be the whole title, or only its first word.
     joined = _ASIDE.sub(_BREAK, _EMPHASIS.sub("", text)).split(_BREAK)

@@ -81,7 +81,8 @@ def _rows(document: Document, separator: str, width: int) -> Rows:
         # An open quotation mark makes one cell of the rows that follow it.
         if (len(row) < width or has_ended) and "\n" in "".join(row).strip():
             document.skip(f"line {first_line}", "a quotation mark is never closed.")
-        if any(cells := [cell.strip() for cell in row]):
+        cells = [cell.strip() for cell in row]
+        if any(cell.strip("-:") for cell in cells):  # Not empty, nor a Markdown table's rule.
             yield first_line, cells
         first_line, length = reader.line_num + 1, 0
 

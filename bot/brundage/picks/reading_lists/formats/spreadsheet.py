@@ -12,11 +12,21 @@ from brundage.picks.reading_lists.judgements import parse_liked
 from brundage.picks.reading_lists.table import Table, read_table
 from brundage.picks.reading_lists.works import split_authors, work
 from brundage.picks.votes import parse_votes
+from brundage.text.cleaning import counted
 from brundage.text.dates import parse_day
 from brundage.text.mentions import FIRST_FIVE_DIGIT_MONTH, bare_id, named_ids
 
-SIGNATURE = re.compile(r'\A"?(?:link|url|id)"?[,;\t] ?"?(?:date|time)\b', re.IGNORECASE)
-SUFFIXES = (".csv", ".tsv")
+# A workbook saves tab-separated text as .txt. Read as notes, its rejected and cited papers would
+# become picks.
+_TELLING_COLUMN = r' *"?(?:(?:is.?)?liked\??|(?:up)?votes|abstract)"? *'
+_OTHER_COLUMN = r'[\w "?.()/-]{0,40}(?:[;\t|]|,(?! ))'
+SIGNATURE = re.compile(
+    r'\A"?(?:link|url|id)"?[,;\t] ?"?(?:date|time)\b'
+    rf"|\A(?:[^<{{\n]*\n){{0,5}}(?:(?:{_OTHER_COLUMN})+{_TELLING_COLUMN}[,;\t|\n]"
+    rf"|{_TELLING_COLUMN}(?:[;\t|]|,\S))",
+    re.IGNORECASE,
+)
+SUFFIXES = (".csv", ".tsv", ".tab")
 ARCHIVE_MEMBERS = None
 
 # What a column's name may be, for each thing that is read.
@@ -28,7 +38,7 @@ _COLUMNS = {
     "year": r"(?:publication)?year",
     "added": r"(?:date|time)?(?:added|picked|saved|created)(?:on|at|date|time)?|dateread",
     "date": r"date|day|time|timestamp|datetime|when",
-    "liked": r"liked?",
+    "liked": r"(?:is)?liked?",
     "votes": r"(?:up)?votes",
     # These cite other papers.
     "quoted": r"abstract(?:note)?|summary|excerpt|highlights|references|citations|cite[sd](?:by)?|"
@@ -53,10 +63,27 @@ def _entries(document: Document, table: Table) -> Iterator[tuple[Reference, str]
         for meaning, pattern in _COLUMNS.items()
     }
     dated = (columns["added"] or columns["date"])[:1]
+    is_ticked = bool(columns["liked"]) and _says_only_yes(document, columns["liked"])
+    unticked = 0
     for line, cells in table.rows:
+        if is_ticked and not _first(cells, columns["liked"]):
+            unticked += 1
+            continue
         written_day = _first(cells, dated) if table.columns else _any_date(cells)
         for reference in _references(document, f"line {line}", cells, columns):
             yield reference, written_day
+    if unticked:
+        document.warnings.append(
+            f"{document.name}: only the rows marked under `liked` were read. "
+            f"Left out: {counted(unticked, 'row')} with no mark."
+        )
+
+
+def _says_only_yes(document: Document, liked: Sequence[int]) -> bool:
+    """Whether the column is one of ticks, in which an empty cell is the only way not to say yes."""
+    rows = read_table(replace(document, problems=[]), _ANY_COLUMN.fullmatch).rows
+    said = {parse_liked(_first(cells, liked)) for _, cells in rows}
+    return True in said and False not in said
 
 
 def _references(

@@ -11,7 +11,9 @@ from brundage.picks.reading_lists.works import split_authors
 from brundage.picks.reading_lists.zotero_items import fields_reference
 
 SIGNATURE = re.compile(
-    r"^(?=.*[,;\t])(?=.*\bitem.?type\b)(?=.*\b(?:date.?added|publication.?(?:title|year))\b)(?![\[{])",
+    r"^(?=.*[,;\t])(?=.*\bitem.?type\b)(?=.*\b(?:date.?added|publication.?(?:title|year))\b)"
+    # Only the reader of other spreadsheets knows these columns.
+    r"(?![\[{])(?!.*\b(?:liked|votes)\b)",
     re.IGNORECASE | re.MULTILINE,
 )
 SUFFIXES = ()
