@@ -203,7 +203,7 @@ def test_a_term_has_a_page_that_follows_it_to_date(visit, home):
     follow(page, "Moltbook")
     address = page.url
     follow(page, "Search")
-    assert search(page, "moltbook") == ["Moltbook"]
+    assert search(page, "moltbook") == ["Moltbook", "Moltbook 2"]
 
     follow(page, "Moltbook")
 
@@ -234,15 +234,15 @@ def test_search_finds_what_a_reader_types_even_from_the_disk(visit, site):
     wanted = {
         SOUGHT: ["SCHRODINGER", "herd zeb", "ungulate", "https://arxiv.org/abs/2601.00002v3"],
         NEAR_MISS: ["quaggas", "arxiv.org/pdf/2601.00006"],
-        YI_MA: ["Yi Ma", "Ma, Yi", "Y. Ma"],
-        CUDA: ["CUDA agents", "Behrouz et al.", "Behrouz et al. (2026)"],
+        YI_MA: ["Yi Ma", "Ma, Yi", "Y. Ma", "Lukasz Sorensen", "Lukasz Sor"],
+        CUDA: ["CUDA agents", "Behrouz et al.", "Behrouz et al. (2026)", "Behrouz’s 2026"],
         TUNING: ["finetuning", "fine tuning", "pre-training", "policy"],
     }
 
     for title, queries in wanted.items():
         for query in queries:
             assert search(page, query) == [title], query
-    assert search(page, "cs.MA") == []
+    assert search(page, "cs.MA") == search(page, "cs.ma") == search(page, "Ali Ma") == []
     assert search(page, "cs.LG")
     assert sorted(search(page, "Ma")) == sorted([YI_MA, TUNING])
     assert search(page, "bridge") == [SOUGHT, YI_MA]  # A whole word before a beginning.

@@ -48,7 +48,7 @@ def _listings():
     changes = {
         (0, 0): {"title": SOUGHT, "abstract": "With ungulates.", "withdrawn": True},
         (0, 2): {"title": NEAR_MISS},
-        (1, 0): {"title": YI_MA, "authors": ("Ann Other", "Yi Ma")},
+        (1, 0): {"title": YI_MA, "authors": ("Łukasz Sørensen", "Yi Ma")},
         (2, 0): {"title": TUNING, "authors": ("Yi Zhang", "Lei Ma"), "abstract": "Many maps."},
         (-2, 0): {"title": "Unbroken" * 20},
         (-1, 0): {"title": HOSTILE, "abstract": HOSTILE, "authors": (HOSTILE,)},
@@ -81,11 +81,11 @@ def _days(listings):
 def _weeks(examples):
     new = make_week(date(2026, 2, 2), examples, ["Moltbook"])
     defined = replace(new.buzzwords[0], meaning=MEANING, meaning_from=examples[1].id)
-    later = make_week(date(2026, 2, 16), examples, [HOSTILE, "Moltbook"])
-    cooled = replace(later.buzzwords[1], state=TermState.COOLED, change=-0.9, last_listed=new.day)
+    later = make_week(date(2026, 2, 16), examples, [HOSTILE, "Moltbook 2", "Moltbook"])
+    cooled = replace(later.buzzwords[-1], state=TermState.COOLED, change=-0.9, last_listed=new.day)
     return [
         replace(new, buzzwords=(defined,)),
-        replace(later, buzzwords=(later.buzzwords[0], cooled)),
+        replace(later, buzzwords=(*later.buzzwords[:-1], cooled)),
         make_week(date(2026, 2, 23), [], []),
     ]
 

@@ -4,7 +4,9 @@
 const matching = (() => {
   const ARXIV_ID = /\d{4}\.\d{4,5}|[a-z-]+\/\d{7}/;
   const ET_AL = /\bet\.? al\b\.?(,? \(?\d{4}[a-z]?\)?)?/gi;
-  const CATEGORY = /\b([a-z]{2,})\.([A-Z]{2})\b/g;
+  const POSSESSIVE = /['’]s\b/gi;
+  // Sought as one word, or "cs.RO" would find authors named Ro.
+  const CATEGORY = /\b([a-z]{2,})\.([a-z]{2})\b/gi;
   const BETWEEN_NAMES = /[,&;]|\band\b/i;
   // Shorter beginnings match too much: "ma" starts "many", "make" and "machine".
   const SHORTEST_BEGINNING = 4;
@@ -12,9 +14,17 @@ const matching = (() => {
   const SHORTEST_NOUN = 3;
   // What each word of the query earns, by where it is found.
   const POINTS = { surname: 10, title: 8, givenName: 4, abstract: 3, titleStart: 1, abstractStart: 0.5 };
-  const BONUS = { wholeTitle: 8, phrase: 4, firstAuthor: 1 };
+  const BONUS = { exactTerm: 1, startOfTerm: 8, phrase: 4, firstAuthor: 1 };
 
-  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  // Unicode does not split these into a letter and an accent.
+  const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ı: "i", ß: "ss", æ: "ae" };
+
+  const fold = (text) =>
+    text
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .replace(/[łøđıßæ]/g, (letter) => PLAIN_LETTERS[letter]);
   const wordsOf = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
   const spaced = (words) => ` ${words.join(" ")} `;
 
@@ -48,10 +58,12 @@ const matching = (() => {
     return `(?:${[...forms].join("|")})`;
   };
 
-  const parse = (query, shortestBeginning) => {
+  // A query is `unfinished` if it found nothing as it stands. It may then end within a name.
+  const parse = (query, unfinished) => {
+    const shortestBeginning = unfinished ? SHORTEST_BEGINNING_IF_NOTHING_ELSE : SHORTEST_BEGINNING;
     const cited = query.replace(ET_AL, " ");
-    // As one word, or "cs.RO" would find authors named Ro.
-    const words = wordsOf(cited.replace(CATEGORY, "$1$2")).filter((word) => word !== "and");
+    const plain = cited.replace(POSSESSIVE, "").replace(CATEGORY, "$1$2");
+    const words = wordsOf(plain).filter((word) => word !== "and");
     const patterns = words.map((word, index) => {
       // "fine tuning" also finds "finetuning".
       const joined = [];
@@ -68,7 +80,8 @@ const matching = (() => {
       words,
       patterns,
       phrase: new RegExp(` ${phrase} `),
-      wholeTitle: new RegExp(`^ ${phrase} `),
+      startOfTerm: new RegExp(`^ ${phrase} `),
+      startOfName: unfinished && words.at(-1)?.length >= shortestBeginning ? words.at(-1) : null,
       severalNames: BETWEEN_NAMES.test(cited),
       citation: cited !== query,
     };
@@ -86,7 +99,9 @@ const matching = (() => {
 
   const matchAuthors = (names, query) => {
     const found = [];
-    names.forEach((name, position) => {
+    const asTyped = (part) => (part.startsWith(query.startOfName) ? query.startOfName : part);
+    names.forEach((whole, position) => {
+      const name = query.startOfName ? whole.map(asTyped) : whole;
       const words = wordsInName(name, query.words);
       if (words.length) found.push({ position, words, hasSurname: words.includes(name.at(-1)) });
     });
@@ -116,7 +131,8 @@ const matching = (() => {
       points += earned;
     }
     if (query.words.length > 1 && query.phrase.test(item.text.title)) points += BONUS.phrase;
-    if (item.isTerm && query.wholeTitle.test(item.text.title)) points += BONUS.wholeTitle;
+    if (item.isTerm && query.startOfTerm.test(item.text.title)) points += BONUS.startOfTerm;
+    if (item.isTerm && wordsOf(item.title).join("") === query.words.join("")) points += BONUS.exactTerm;
     if (query.citation && authors[0].position === 0) points += BONUS.firstAuthor;
     return { item, points, authors: authors.map((author) => author.position) };
   };
@@ -137,8 +153,8 @@ const matching = (() => {
   const find = (items, typed) => {
     const id = typed.match(ARXIV_ID)?.[0];
     if (id) return items.filter((item) => item.id?.startsWith(id)).map((item) => ({ item, authors: [] }));
-    const found = ranked(items, parse(typed, SHORTEST_BEGINNING));
-    return found.length ? found : ranked(items, parse(typed, SHORTEST_BEGINNING_IF_NOTHING_ELSE));
+    const found = ranked(items, parse(typed, false));
+    return found.length ? found : ranked(items, parse(typed, true));
   };
 
   return { prepare, find };

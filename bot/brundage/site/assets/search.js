@@ -92,7 +92,8 @@
         const known = papers.get(paper.id);
         // A paper is listed once, and leads to a feed that picked it if any did.
         if (!known || (paper.picked && !known.picked)) {
-          const text = known?.text ?? matching.prepare(paper);
+          const year = edition.day.slice(0, 4);
+          const text = known?.text ?? matching.prepare({ ...paper, words: `${paper.words} ${year}` });
           papers.set(paper.id, { ...edition, ...paper, words: null, text, feeds: new Set([feed]) });
         } else if (paper.picked === known.picked) {
           known.feeds.add(feed);
