@@ -93,6 +93,15 @@ def test_what_was_liked_exports_as_bibtex_that_reads_back(bot, page, tmp_path):
     assert "2 added" in other.run("picks", "add", "me", tmp_path / "liked.bib", "--no-fetch").out
 
 
+def test_the_liked_page_says_that_it_leaves_out_works_not_on_arxiv(bot, tmp_path):
+    (tmp_path / "a.bib").write_text("@book{a, title={Wooden Piers}, author={Ada Reed}}")
+    bot.run("picks", "add", "me", tmp_path / "a.bib", "--no-fetch")
+    bot.configure(feeds={"main": {"model": "me"}})
+    link = reading_path(bot)
+    with private_pages(bot) as client:
+        assert "1 work not on arXiv" in client.get(f"{link}?view=liked").text
+
+
 def test_outside_text_stays_text(bot, page):
     bot.store(
         [

@@ -14,7 +14,8 @@ from brundage.store.database import Transaction
 from brundage.store.editions import get_edition
 from brundage.store.papers import get_papers
 from brundage.store.reading import ranking_of
-from brundage.store.thumbs import thumbs_of
+from brundage.store.references import is_work, references_of
+from brundage.store.thumbs import thumbs_curator, thumbs_of
 
 PAPERS_A_PAGE = 30
 _PAPERS_A_QUERY = 100
@@ -89,6 +90,12 @@ def thumbs_page(tx: Transaction, settings: Settings, feed: str, liked: bool, lef
 def liked_papers(tx: Transaction, settings: Settings, feed: str) -> Iterator[Paper]:
     ids = [pick.paper_id for pick in thumbs_of(tx, settings, feed) if pick.liked]
     return (paper for _, paper in _stored(tx, ids, 0))
+
+
+def count_liked_works(tx: Transaction, settings: Settings, feed: str) -> int:
+    """The entries of the reader's library that teach without being on arXiv."""
+    entries = (s.reference for s in references_of(tx, thumbs_curator(tx, settings, feed)))
+    return sum(entry.liked and not entry.paper_id and is_work(entry) for entry in entries)
 
 
 def lone_item(tx: Transaction, settings: Settings, feed: str, paper_id: str) -> Item | None:

@@ -58,6 +58,7 @@ def reading_page(context: Context, request: Request, feed: str) -> Response:
                 values = {"months": {month: sorted(days) for month, days in months}}
             case "liked":
                 values = {"page": content.thumbs_page(tx, settings, feed, True, start)}
+                values["works"] = content.count_liked_works(tx, settings, feed)
             case "muted":
                 rejected = content.thumbs_page(tx, settings, feed, False, start)
                 values = {"page": rejected, "mutes": mutes_of(tx, feed)}
