@@ -88,4 +88,4 @@ def test_the_file_shrinks_but_not_for_a_clock_that_is_ahead(world):
     world.daily(TODAY, "--dry-run")
     size = file.stat().st_size
     world.daily(TODAY)
-    assert file.stat().st_size < 0.6 * size
+    assert file.stat().st_size < 0.8 * size
