@@ -53,7 +53,7 @@ def test_wording_without_a_state_is_not_used_for_a_term_that_cooled():
     config = Settings.model_validate({"channels": {"own": own}})
     assert texts(edition_with(), "own", config)[1] == "Rising: ZipNet, in 31 titles"
     cooled = texts(edition_with(**COOLED), "own", config)[1]
-    assert cooled.startswith("1/1 Cooled · “ZipNet”: 31 titles in 4 weeks, down 60% since 5 Jan.")
+    assert cooled.startswith("1/1 Cooled · “ZipNet”: 31 titles in 4 weeks, share down 60% since")
 
 
 @pytest.mark.parametrize("channel", CHANNELS)

@@ -50,7 +50,7 @@ def test_a_week_without_newcomers_says_so_and_still_informs(bot):
     bot.run("weekly", "--date", week(9))
     thread = bot.run("weekly", "--date", week(10)).out
     assert "No newcomers this week.\nStill climbing: State Space\n" in thread
-    assert "52 titles in 4 weeks, up 4-fold since 3 Nov" in thread
+    assert "52 titles in 4 weeks, share up 4-fold since 3 Nov" in thread
 
 
 def test_newcomers_come_first_and_have_first_claim_on_the_room(bot):

@@ -14,7 +14,7 @@ _LEAST_ROOM = {
     "title": 40, "terms": 40, "term": 40, "link": 38, "authors": 0, "code": 0, "reason": 0,
     "score": 4, "category": 18, "count": 6, "usual": 6, "period": 20, "titles": 0, "page": 38,
     "hashtags": 0, "summary": 0, "abstract": 0, "pdf": 0, "project": 0, "votes": 6,
-    "papers": 80, "baseline": 0, "state": 14, "figures": 55, "expansion": 0, "companions": 0,
+    "papers": 80, "baseline": 0, "state": 14, "figures": 60, "expansion": 0, "companions": 0,
     "meaning": 0, "source": 0,
 }  # fmt: skip
 _OF_A_TERM = "state figures count usual period expansion companions meaning source"

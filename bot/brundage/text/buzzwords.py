@@ -14,7 +14,7 @@ _LEAST_CHANGE_AS_A_MULTIPLE = 1.0
 
 
 def figures(buzzword: Buzzword) -> str:
-    """`14 titles in 2 weeks, usually 3`, or `90 abstracts in 4 weeks, up 40% since 2 Feb`."""
+    """`9 titles this week, usually 3`, or `90 abstracts in 4 weeks, share up 40% since 2 Feb`."""
     return f"{tally(buzzword)} {period(buzzword)}, {comparison(buzzword)}"
 
 
@@ -33,8 +33,8 @@ def comparison(buzzword: Buzzword) -> str:
         return f"usually {usual(buzzword)}"
     since = f"since {day.day} {day:%b}"
     if change >= _LEAST_CHANGE_AS_A_MULTIPLE:
-        return f"up {_rounded(1 + change)}-fold {since}"
-    return f"{'up' if change >= 0 else 'down'} {abs(change):.0%} {since}"
+        return f"share up {_rounded(1 + change)}-fold {since}"
+    return f"share {'up' if change >= 0 else 'down'} {abs(change):.0%} {since}"
 
 
 def usual(buzzword: Buzzword) -> str:

@@ -41,7 +41,9 @@ def described(
         sources = [*papers, *earlier]
     elif buzzword.count < _RATIO_OF_ONE_SENSE * buzzword.usual:
         sources = in_rising_sense(papers, company)
-    meaning, source = definition(name, expansion, company, _standing(sources))
+    meaning, source = buzzword.meaning, buzzword.meaning_from
+    if not meaning:
+        meaning, source = definition(name, expansion, company, _standing(sources))
     recent = _standing(papers[: buzzword.count])
     pool = _typical([paper for paper in recent if paper.id not in shown] or recent, name, company)
     ranked = sorted(zip(score(pool), pool, strict=True), key=lambda pair: -pair[0])

@@ -14,6 +14,7 @@ from brundage.trends.rises import new_terms
 
 CURVE_WEEKS = 26
 _TERMS_WORTH_A_POST = 3
+_CHANGE_WORTH_A_THIN_POST = 0.2
 _SHARE_FOR_TITLES = 0.6
 
 
@@ -93,11 +94,18 @@ def _movers(readings: Readings, followed: Mapping[int, Mention], wanted: int) ->
         if reading and moved:
             counted = _counted(mention.buzzword.term, reading, LEVEL_WEEKS, moved.strength)
             buzzword = replace(
-                counted, state=moved.state, change=round(moved.change, 2), last_listed=mention.week
+                counted,
+                state=moved.state,
+                change=round(moved.change, 2),
+                last_listed=mention.week,
+                meaning=mention.buzzword.meaning,
+                meaning_from=mention.buzzword.meaning_from,
             )
             (clear if moved.clear else slight).append(buzzword)
     clear.sort(key=lambda buzzword: -buzzword.strength)
     slight.sort(key=lambda buzzword: -buzzword.strength)
+    if len(clear) + len(slight) < wanted:
+        slight = [each for each in slight if abs(each.change or 0) >= _CHANGE_WORTH_A_THIN_POST]
     return [*clear, *slight][: max(wanted, len(clear))]
 
 
