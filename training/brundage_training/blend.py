@@ -27,7 +27,7 @@ _FIELDS = ("text", "comments", "traits", "style")
 # The weights of the standardised inputs. With few picks, fitting hardly changes them.
 _MIX = {
     "all terms": 1,
-    "meaning": 0.7,
+    "meaning": 0.85,
     "form": 0.25,
     "last author's fit": 0.2,
     "best fit": 0.1,

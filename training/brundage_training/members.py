@@ -65,7 +65,10 @@ def fit_members(
     for member in _ON_TERMS.values():
         scale = _scale_of(member, features) * size
         columns = np.flatnonzero(scale)
-        some, biases = cross_fit(x[:, columns], liked, weights, scale[columns], fold[rows])
+        if 2 * len(columns) > len(scale):  # A copy of so many would cost more than it saves.
+            columns = np.arange(len(scale))
+        used = x if len(columns) == len(scale) else x[:, columns]
+        some, biases = cross_fit(used, liked, weights, scale[columns], fold[rows])
         fits = np.zeros((x.shape[1], some.shape[1]), np.float32)
         fits[columns] = some
         coefficients.append(fits.mean(1))
