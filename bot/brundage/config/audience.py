@@ -21,5 +21,12 @@ def is_private(settings: Settings, feed: str) -> bool:
     )
 
 
+def categories_to_show(settings: Settings) -> tuple[str, ...]:
+    """Those that may be reported on, if others are polled for a feed that is off the site."""
+    own = (each for name in public_feeds(settings) for each in settings.feeds[name].categories)
+    shown = {*settings.arxiv.categories, *own}
+    return () if shown.issuperset(settings.polled_categories) else tuple(sorted(shown))
+
+
 def _posts_in_public(settings: Settings, feed: str) -> bool:
     return any(settings.all_channels[name].is_public for name in settings.feeds[feed].channels)

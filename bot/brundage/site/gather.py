@@ -23,7 +23,7 @@ from brundage.store.site import (
     weeks_without_papers,
 )
 from brundage.trends.growth import growth
-from brundage.trends.term_records import TermRecord, curves_key, term_records
+from brundage.trends.term_records import curves_key, term_records
 
 # Papers that the operator dropped or barred are left out, as that choice is private.
 _NEAR_MISSES = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
@@ -71,8 +71,15 @@ def _feeds_that_read_alike(context: Context, weekly: dict[str, list[Outline]]) -
             for latest in weeks_without_papers(tx, outlines[-1:]):
                 key = curves_key(latest.categories, latest.never_categories)
                 by_categories.setdefault(key, []).append(name)
-    main_key = (
-        _ALL_CATEGORIES if _ALL_CATEGORIES in by_categories else next(iter(by_categories), "")
+    feeds = context.settings.feeds
+    # A feed that names no categories reads the most, and so speaks for the site.
+    main_key = min(
+        by_categories,
+        key=lambda key: (
+            key != _ALL_CATEGORIES,
+            all(feeds[name].categories for name in by_categories[key]),
+        ),
+        default="",
     )
     own = [group for key, group in by_categories.items() if key != main_key]
     main = [name for name in weekly if not any(name in group for group in own)]
@@ -111,13 +118,9 @@ def _weeks(context: Context, feed: Feed, of_each_feed: Sequence[list[Outline]]) 
     """Of the feeds' copies of a week, the first feed's stands for all."""
     by_day = {outline.day: outline for of_feed in reversed(of_each_feed) for outline in of_feed}
     outlines = [by_day[day] for day in sorted(by_day)]
-    terms: dict[str, TermRecord] = {}
     with context.db.read() as tx:
         editions = weeks_without_papers(tx, outlines)
-        # After a change of categories a term can have two records. Its page shows the newer.
-        for term in term_records(tx, editions):
-            terms.setdefault(term.key, term)
-    return Weeks(feed, outlines, editions, list(terms.values()))
+        return Weeks(feed, outlines, editions, term_records(tx, editions))
 
 
 def _read_day(context: Context, outline: Outline) -> Day:

@@ -82,9 +82,11 @@ def texts_of(tx: Transaction, field: Field, ids: Sequence[str]) -> list[str]:
     return list(tx.scalars(query))
 
 
-def latest_titles(tx: Transaction, last: date, most: int) -> list[str]:
-    query = select(papers.c.title).where(papers.c.day <= last)
-    return list(tx.scalars(query.order_by(papers.c.day.desc(), papers.c.id.desc()).limit(most)))
+def latest_titles(tx: Transaction, last: date, most: int) -> list[tuple[str, list[str]]]:
+    """Each with its paper's categories."""
+    query = select(papers.c.title, papers.c.categories).where(papers.c.day <= last)
+    rows = tx.execute(query.order_by(papers.c.day.desc(), papers.c.id.desc()).limit(most))
+    return [(title, categories.split()) for title, categories in rows]
 
 
 def save_week(tx: Transaction, field: Field, stale: StaleWeek, rows: Sequence[BlockRow]) -> None:

@@ -37,7 +37,8 @@ _MOST_NAMES = 100
 
 def study(context: Context, question: Question) -> Study:
     if question.topic:
-        question = replace(question, topic=subject_or_topic(question.topic))
+        topics = map(subject_or_topic, question.topic.split())
+        question = replace(question, topic=" ".join(topics))
     elif question.by is By.TYPICAL and not question.names:
         raise InputError("--by typical needs a --topic, such as physics or cs.CL.")
     if len(question.names) > _MOST_NAMES:

@@ -10,7 +10,7 @@ from brundage.domain import CountedIn, TermState
 from brundage.text.weeks import weeks_before
 from brundage.trends.edition import CURVE_WEEKS
 from brundage.trends.history import History
-from brundage.trends.lives import LEVEL_WEEKS, Mention, key_of_buzzword
+from brundage.trends.lives import LEAST_FALL, LEVEL_WEEKS, Mention, key_of_buzzword
 from brundage.trends.term_records import term_key
 
 Curves = dict[str, dict[str, Any]]
@@ -31,14 +31,15 @@ def extended_curves(
             ages = history.age_of_title[titles[starts[number] : starts[number + 1]]]
             counts = np.bincount(ages, minlength=max(history.ages) + 1).tolist()
             name = term_key(mention.buzzword.term)
-            curves[name] = _extended(kept.get(name), mention, history.week, counts)
+            curves[name] = _extended(kept.get(name), mention, history, counts)
     return curves
 
 
 def _extended(
-    kept: dict[str, Any] | None, mention: Mention, week: date, counts: list[int]
+    kept: dict[str, Any] | None, mention: Mention, history: History, counts: list[int]
 ) -> dict[str, Any]:
     """`counts` has the newest week first."""
+    week = history.week
     if kept:
         start, old = date.fromisoformat(kept["start"]), kept["curve"]
     else:
@@ -49,8 +50,24 @@ def _extended(
         return kept  # An earlier week was posted after a later one.
     fresh = counts[:weeks][::-1]
     curve = (old + [0] * weeks)[: weeks - len(fresh)] + fresh
-    is_recent = (week - mention.week).days < 7 * LEVEL_WEEKS
-    state = mention.buzzword.state
-    if state is not TermState.COOLED and not is_recent:
-        state = TermState.STEADY
-    return {"start": start.isoformat(), "state": state, "curve": curve}
+    return {"start": start.isoformat(), "state": _state(mention, history, curve), "curve": curve}
+
+
+def _state(mention: Mention, history: History, curve: list[int]) -> TermState:
+    """A term is steady once its news is four weeks old, or once it has made up its fall."""
+    listed = mention.buzzword
+    if (history.week - mention.week).days < 7 * LEVEL_WEEKS:
+        return listed.state
+    if listed.state is not TermState.COOLED:
+        return TermState.STEADY
+    before_its_fall = (history.week - (listed.last_listed or mention.week)).days // 7
+    now, then = (_level(history, curve, age) for age in (0, before_its_fall))
+    return TermState.STEADY if now > (1 - LEAST_FALL) * then else TermState.COOLED
+
+
+def _level(history: History, curve: list[int], age: int) -> float:
+    """Weeks too old for the history are taken to have had as many papers as the latest."""
+    span = slice(age, age + LEVEL_WEEKS)
+    is_known = age + LEVEL_WEEKS - 1 <= max(history.ages)
+    papers = history.papers[span if is_known else slice(LEVEL_WEEKS)].sum()
+    return float(sum(curve[::-1][span]) / max(1, papers))

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from brundage.config.audience import categories_to_show
 from brundage.context import Context
 from brundage.errors import InputError
+from brundage.store.database import Transaction
 from brundage.store.papers import papers_per_day
 from brundage.store.state import forget, recall, remember
 from brundage.text.subject_names import SUBJECT_NAMES
@@ -18,6 +20,8 @@ if TYPE_CHECKING:  # It needs NumPy, which writing the site does not.
 
 _KEY, _KEY_IN_RELEASE_0_1 = "trends.growth", "trends.long_view"
 _CURVES = 6
+# The largest subjects gain the most share by barely moving.
+_LEAST_GROWTH, _RANKED = 1.25, 2 * _CURVES
 _MOST_YEARS_BY_MONTH = 5
 _DAYS_IN_TWO_YEARS = 720
 _GROWTH_WORTH_A_REFRESH = 1.25
@@ -48,7 +52,7 @@ class Growth:
 
 def growth(context: Context) -> Growth | None:
     with context.db.read() as tx:
-        kept = (recall(tx, _KEY) or {}).get("growth")
+        kept = _kept(context, tx).get("growth")
     if not kept:
         return None
     words, subjects = ([Grown(**row) for row in kept[name]] for name in ("words", "subjects"))
@@ -58,7 +62,7 @@ def growth(context: Context) -> Growth | None:
 def refresh_growth(context: Context, *, if_old: bool = False) -> None:
     """It takes a pass over the whole archive, so it waits until much has changed."""
     with context.db.read() as tx:
-        days, kept = papers_per_day(tx), recall(tx, _KEY)
+        days, kept = papers_per_day(tx), _kept(context, tx)
     if not days:
         return
     papers, latest = sum(days.values()), max(days)
@@ -71,8 +75,18 @@ def refresh_growth(context: Context, *, if_old: bool = False) -> None:
         found = _work_out(context, days)
     with context.db.write() as tx:
         value = {"papers": papers, "latest": str(latest), "growth": found and asdict(found)}
-        remember(tx, _KEY, value)
+        remember(tx, _KEY, value | {"topic": _topic(context)})
         forget(tx, _KEY_IN_RELEASE_0_1)
+
+
+def _topic(context: Context) -> str:
+    return " ".join(categories_to_show(context.settings))
+
+
+def _kept(context: Context, tx: Transaction) -> dict[str, Any]:
+    """What was worked out for other categories may show a field that is now private."""
+    kept: dict[str, Any] = recall(tx, _KEY) or {}
+    return kept if kept.get("topic", "") == _topic(context) else {}
 
 
 def _work_out(context: Context, days: dict[date, int]) -> Growth | None:
@@ -84,7 +98,8 @@ def _work_out(context: Context, days: dict[date, int]) -> Growth | None:
     since = first.replace(day=1) if per is Per.MONTH else first.replace(month=1, day=1)
     # Whole years are compared where there are two, since they have no seasons.
     by_year = (last - first).days >= _DAYS_IN_TWO_YEARS
-    ranking = Question(per=Per.YEAR if by_year else Per.MONTH, first=since, top=_CURVES)
+    scope = Question(per=per, topic=_topic(context), first=since)
+    ranking = replace(scope, per=Per.YEAR if by_year else Per.MONTH, top=_RANKED)
     grown: dict[Of, list[Grown]] = {Of.WORDS: [], Of.SUBJECTS: []}
     found = None
     for of, rows in grown.items():
@@ -93,8 +108,9 @@ def _work_out(context: Context, days: dict[date, int]) -> Growth | None:
             continue
         if ranked.per is not per:
             names = tuple(row.name for row in ranked.rows)
-            curves = study(context, Question(names, of, per=per, first=since))
-        rows.extend(_grown(ranked, curves, compared))
+            curves = study(context, replace(scope, names=names, of=of))
+        gains = _grown(ranked, curves, compared)
+        rows.extend([row for row in gains if row.after >= _LEAST_GROWTH * row.before][:_CURVES])
         periods = [period.label for period in curves.periods]
         partial = [period.partial for period in curves.periods]
         found = Growth(periods, partial, compared, grown[Of.WORDS], grown[Of.SUBJECTS])

@@ -14,7 +14,7 @@ from brundage.trends.names import counted_term
 from brundage.trends.surprise import surprise
 
 LEVEL_WEEKS = 4
-_LEAST_CLIMB, _LEAST_CLEAR_CLIMB, _LEAST_FALL = 0.1, 0.25, 0.4
+_LEAST_CLIMB, _LEAST_CLEAR_CLIMB, LEAST_FALL = 0.1, 0.25, 0.4
 # Probabilities of 1 in 30 and 1 in 300. A change from a peak or a trough needs the second, since
 # chance alone brings a term back from either.
 _STRENGTH_OF_A_STEP, _STRENGTH_OF_A_TURN = 1.5, 2.5
@@ -59,7 +59,7 @@ def movement(counts: Counts, key: int, mention: Mention) -> Movement | None:
     change = counts.share(key, 0, LEVEL_WEEKS) / level_then - 1
     if change >= _LEAST_CLIMB:
         return _climb(counts, key, mention.buzzword, age, change)
-    if change <= -_LEAST_FALL and mention.buzzword.state is not TermState.COOLED:
+    if change <= -LEAST_FALL and mention.buzzword.state is not TermState.COOLED:
         return _cooling(counts, key, age, change)
     return None
 
@@ -93,7 +93,7 @@ def _cooling(counts: Counts, key: int, age: int, change: float) -> Movement | No
     if age < LEVEL_WEEKS:
         return None
     peak = max(range(LEVEL_WEEKS, age + 1), key=lambda then: counts.share(key, then, LEVEL_WEEKS))
-    low = (1 - _LEAST_FALL) * counts.share(key, peak, LEVEL_WEEKS)
+    low = (1 - LEAST_FALL) * counts.share(key, peak, LEVEL_WEEKS)
     if counts.share(key, 0, 2) > low:
         return None  # It is on its way back already.
     strength = _strength_of_change(counts, key, LEVEL_WEEKS, range(peak, peak + LEVEL_WEEKS))

@@ -34,10 +34,10 @@ def subject_or_topic(name: str) -> str:
 
 
 def in_topic(topic: str, block: Block) -> Mask:
-    """Which titles belong to a topic, archive or subject. All belong to the empty one."""
-    if not topic:
+    """Which titles belong to a topic, archive or subject, or to any of several between spaces."""
+    if not (wanted := topic.split()):
         return np.ones(len(block), np.bool_)
-    return block.in_categories(lambda categories: topic in names_in(categories))
+    return block.in_categories(lambda categories: not names_in(categories).isdisjoint(wanted))
 
 
 def topics_in(categories: str) -> frozenset[str]:

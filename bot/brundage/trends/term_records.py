@@ -1,7 +1,7 @@
 """All that is known of each term that was ever listed. It reads no counts, so it is cheap."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
@@ -66,17 +66,18 @@ def curves_key(categories: Sequence[str], never_categories: Sequence[str]) -> st
     return " ".join(["trends.curves", *names])
 
 
-def term_records(tx: Transaction, editions: Iterable[WeeklyEdition]) -> list[TermRecord]:
-    """The terms of these editions, the newest newcomer first. Feeds that read alike share one."""
-    mentions: dict[tuple[str, str], dict[date, tuple[WeeklyEdition, Buzzword]]] = defaultdict(dict)
-    for edition in sorted(editions, key=lambda edition: edition.day):
-        scope = curves_key(edition.categories, edition.never_categories)
+def term_records(tx: Transaction, editions: Sequence[WeeklyEdition]) -> list[TermRecord]:
+    """The terms of some feeds that now read the same categories, the newest newcomer first."""
+    editions = sorted(editions, key=lambda edition: edition.day)
+    if not editions:
+        return []
+    mentions: dict[str, dict[date, tuple[WeeklyEdition, Buzzword]]] = defaultdict(dict)
+    for edition in editions:
         for buzzword in edition.buzzwords:
-            mentions[scope, term_key(buzzword.term)].setdefault(edition.day, (edition, buzzword))
-    curves = {scope: recall(tx, scope) or {} for scope in {scope for scope, _ in mentions}}
+            mentions[term_key(buzzword.term)].setdefault(edition.day, (edition, buzzword))
+    curves = recall(tx, curves_key(editions[-1].categories, editions[-1].never_categories)) or {}
     records = [
-        _record(key, tuple(weeks.values()), curves[scope].get(key))
-        for (scope, key), weeks in mentions.items()
+        _record(key, tuple(weeks.values()), curves.get(key)) for key, weeks in mentions.items()
     ]
     return sorted(records, key=lambda record: record.first_week, reverse=True)
 

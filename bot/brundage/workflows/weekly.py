@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from statistics import median
 
+from brundage.config.audience import is_private
 from brundage.config.feeds import FeedSettings
 from brundage.context import Context
 from brundage.domain import Buzzword, Image, TermState, WeeklyEdition
@@ -120,11 +121,13 @@ def _edition(
     context: Context, feeds: Sequence[str], week: date, *, keep_curves: bool
 ) -> WeeklyEdition | None:
     """The edition that these feeds share. Nothing later than the week is looked at."""
-    feed = context.settings.feed_rules(feeds[0])
+    # A private feed's taste and former fields must not shape what a public one posts.
+    lead = min(feeds, key=lambda name: is_private(context.settings, name))
+    feed = context.settings.feed_rules(lead)
     earlier = [
         edition
         for edition in _editions(context, date.min, week)
-        if edition.feed in feeds or _categories(edition) == _categories(feed)
+        if edition.feed == lead or _categories(edition) == _categories(feed)
     ]
     if made := [edition for edition in earlier if edition.day == week]:
         return made[0] if made[0].feed in feeds else replace(made[0], feed=feeds[0])
@@ -133,13 +136,13 @@ def _edition(
         log.warning("%s", _too_little(titles, feed.categories))
         return None
     histories = histories_with(context, feed, titles)
-    buzzwords = find_buzzwords(context, histories, earlier, ExampleScorer(context, feeds[0]))
+    buzzwords = find_buzzwords(context, histories, earlier, ExampleScorer(context, lead))
     edition = WeeklyEdition(
         feeds[0],
         week,
         int(titles.papers[0]),
         buzzwords,
-        _imagined_title(context, week, buzzwords),
+        _imagined_title(context, feed, week, buzzwords),
         feed.categories,
         feed.never_categories,
         titles.main_categories(),
@@ -202,10 +205,12 @@ def _too_little(history: History, categories: Sequence[str]) -> str:
     )
 
 
-def _imagined_title(context: Context, week: date, buzzwords: Sequence[Buzzword]) -> str | None:
+def _imagined_title(
+    context: Context, feed: FeedSettings, week: date, buzzwords: Sequence[Buzzword]
+) -> str | None:
     rising = [each.term for each in buzzwords if each.state is not TermState.COOLED]
     if not (context.settings.weekly.imagine and rising):
         return None
     from brundage.trends.imagine.make_up import title_on
 
-    return title_on(context, rising, week)
+    return title_on(context, feed, rising, week)

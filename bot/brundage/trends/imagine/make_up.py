@@ -11,6 +11,7 @@ from random import Random
 
 import numpy as np
 
+from brundage.config.feeds import FeedSettings
 from brundage.context import Context
 from brundage.errors import InputError
 from brundage.store import terms
@@ -66,9 +67,9 @@ def imagine(
     return texts
 
 
-def title_on(context: Context, rising: Sequence[str], week: date) -> str | None:
+def title_on(context: Context, feed: FeedSettings, rising: Sequence[str], week: date) -> str | None:
     """A title that starts with the first of these terms that leads anywhere new."""
-    corpus = Corpus.of(_titles(context, sunday_of(week), _TITLES_FOR_THE_THREAD))
+    corpus = Corpus.of(_titles(context, sunday_of(week), _TITLES_FOR_THE_THREAD, feed))
     is_real = _reality_check(context, [])
     # A new term is in few titles, and a longer memory would only recite them.
     for order, term in product((2, 1), rising):
@@ -91,9 +92,10 @@ def _read(file: Path) -> str:
         raise InputError(f"{file} is not UTF-8 text. Save it as that, and try again.") from None
 
 
-def _titles(context: Context, last: date, most: int) -> list[str]:
+def _titles(context: Context, last: date, most: int, feed: FeedSettings | None = None) -> list[str]:
     with context.db.read() as tx:
-        return [readable(title) for title in terms.latest_titles(tx, last, most)]
+        latest = terms.latest_titles(tx, last, most)
+    return [readable(title) for title, listed in latest if not feed or feed.covers(listed)]
 
 
 def _reality_check(context: Context, others: Sequence[str]) -> Callable[[str], bool]:
