@@ -136,7 +136,7 @@ def test_x_length_agrees_with_the_reference(text):
     "name", ["papers-2017", "papers-2025", "papers-2026", "papers-astro-ph", "titles-2020-2022"]
 )
 def test_real_papers_fit_and_stay_text(name):
-    """A sample. `make all-papers` takes every one."""
+    """A sample. `make all-titles` takes every one."""
     step = int(os.environ.get("PAPER_STEP", 300))
     records = islice(shared_records(f"{name}.jsonl.gz"), 0, None, step)
     while papers := [paper_from_record(record) for record in islice(records, 50)]:
