@@ -92,7 +92,7 @@ def test_a_key_from_the_environment_is_not_written_down(bot, arxiv, monkeypatch)
             zotero.add_paper(paper, collections=[reading])
         monkeypatch.setenv("BRUNDAGE_CURATORS__LAB__ZOTERO_KEY", KEY)
         monkeypatch.setenv("BRUNDAGE_CURATORS__LAB__ZOTERO_URL", zotero.url)
-        bot.run("init", "--for", "lab", "--library", "Zotero", "--zotero-collection", "Reading")
+        bot.run("init", "--for", "lab", "--zotero-collection", "Reading")
     assert written(bot)["curators"] == {"lab": {"zotero_collection": "Reading"}}
 
 
@@ -101,7 +101,7 @@ def test_a_key_from_the_environment_is_not_written_down(bot, arxiv, monkeypatch)
     [
         (("--library", "missing.bib"), "neither a file"),
         (("--library", LIKED[0].id), "give some more"),
-        (("--library", "zotero"), "Give --zotero-key"),
+        (("--library", "Zotero"), "Give --zotero-key"),
         (("--for", "public", "--library", "zotero"), "takes no library"),
         (("--categories", "cs.XX"), "not an arXiv category"),
         (("--channel", "email"), "Give --set recipients"),

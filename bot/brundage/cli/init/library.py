@@ -31,6 +31,8 @@ With none, the feed starts from what is popular in machine learning."""
 
 def take_library(interview: Interview, clock: Clock, curator: str) -> list[Paper] | None:
     """The papers that the user likes, or None if they give no library."""
+    if any(flag.startswith("--zotero") for flag in interview.flags):
+        interview.flags.setdefault("--library", ZOTERO)
     if interview.on_terminal and "--library" not in interview.flags:
         print(_INTRODUCTION)
 
