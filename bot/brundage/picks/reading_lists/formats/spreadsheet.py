@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from brundage.domain import Reference
 from brundage.picks.reading_lists.citations import uncited_ids
@@ -63,10 +64,11 @@ def _entries(document: Document, table: Table) -> Iterator[tuple[Reference, str]
         for meaning, pattern in _COLUMNS.items()
     }
     dated = (columns["added"] or columns["date"])[:1]
-    is_ticked = bool(columns["liked"]) and _says_only_yes(document, columns["liked"])
+    # It reads the file again, so it is asked only once an empty cell is met.
+    is_ticked = cache(partial(_says_only_yes, document, columns["liked"]))
     unticked = 0
     for line, cells in table.rows:
-        if is_ticked and not _first(cells, columns["liked"]):
+        if columns["liked"] and not _first(cells, columns["liked"]) and is_ticked():
             unticked += 1
             continue
         written_day = _first(cells, dated) if table.columns else _any_date(cells)
