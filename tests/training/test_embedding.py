@@ -34,15 +34,17 @@ def embeddings_of(papers):
     return learn_embedding(Features.of(papers, ["text"]), Bylines.of(papers)).of_papers
 
 
-def kin_beyond_strangers(embeddings):
-    kin, strangers = ((embeddings[:-step] * embeddings[step:]).sum(1) for step in (GROUPS, 1))
-    return (kin.mean() - strangers.mean()) / strangers.std()
+def coauthors_beyond_strangers(embeddings):
+    coauthored, strangers = (
+        (embeddings[:-step] * embeddings[step:]).sum(1) for step in (GROUPS, 1)
+    )
+    return (coauthored.mean() - strangers.mean()) / strangers.std()
 
 
 @pytest.mark.slow
 def test_papers_of_one_group_lie_closer_than_their_words_alone_put_them(papers):
     nameless = [replace(paper, authors=()) for paper in papers]
-    assert kin_beyond_strangers(embeddings_of(papers)) > 1.2 * kin_beyond_strangers(
+    assert coauthors_beyond_strangers(embeddings_of(papers)) > 1.2 * coauthors_beyond_strangers(
         embeddings_of(nameless)
     )
 

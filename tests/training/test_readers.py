@@ -96,6 +96,20 @@ def test_rejections_push_their_like_down_and_leave_the_subject_up():
     assert auc(after, later, is_a_hit) > 0.9
 
 
+def test_no_gain_is_put_down_to_authors_never_having_been_picked():
+    def in_teams(papers):
+        return [replace(p, authors=(f"Ann {p.categories[0]}",)) for p in papers]
+
+    earlier = in_teams(EARLIER)
+    picks = [paper for paper in earlier if is_a_hit(paper)][::4]
+    scorer = trained(examples_of(earlier, picks.__contains__)).scorer
+    off_topic = Batch([paper for paper in in_teams(LATER) if not is_a_hit(paper)][:20])
+    found = [one for row in range(20) for one in scorer.influences(off_topic, row)]
+    unpicked = [one.weight for one in found if "never picked" in one.feature]
+    assert unpicked
+    assert max(unpicked) < 0
+
+
 def test_rare_picks_learn_from_the_days_between_them_too():
     papers = list(generate_papers(DAYS, 40))
     bursts = {*papers[:240:20], *papers[-240::20]}

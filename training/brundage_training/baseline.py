@@ -58,7 +58,7 @@ def _counts(
 
 
 def _columns(counts: sparse.csr_matrix, keys: Array) -> sparse.csr_matrix:
-    places, found = look_up(keys, counts.indices)
+    indices, found = look_up(keys, counts.indices)
     starts = np.searchsorted(np.flatnonzero(found), counts.indptr)
     shape = counts.shape[0], len(keys)
-    return sparse.csr_matrix((counts.data[found], places[found], starts), shape)
+    return sparse.csr_matrix((counts.data[found], indices[found], starts), shape)

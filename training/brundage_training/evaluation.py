@@ -50,7 +50,7 @@ class Figures:
 
 
 def measure(later: Examples, scores: Array, volumes: Volumes) -> Figures:
-    """Equal scores share their places, so a constant gets exactly the figures of chance."""
+    """Equal scores share their ranks, so a constant gets exactly the figures of chance."""
     everything = np.ones(len(later), bool)
 
     def by_day(quotas: dict[int, float]) -> Cut:

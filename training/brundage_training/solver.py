@@ -11,6 +11,9 @@ from scipy.special import expit
 from brundage.scoring.terms import Array
 from brundage_training.matrices import Matrix
 
+# Rough, since only the ranking matters: iterations, remembered steps and relative tolerance.
+_LBFGS_OPTIONS = {"maxiter": 60, "maxcor": 6, "ftol": 1e-4}
+
 
 def fit_logistic(
     x: Matrix | Array, liked: Array, weights: Array, scale: Array | float
@@ -25,12 +28,13 @@ def fit_logistic(
         coefficients = point[:-1] * scale
         margins = signs * (x @ coefficients.astype(x.dtype) - centre @ coefficients + point[-1])
         errors = -signs * weights * expit(-margins)
-        slope = (x.T @ errors.astype(x.dtype) - centre * errors.sum()) * scale + point[:-1]
+        gradient = (x.T @ errors.astype(x.dtype) - centre * errors.sum()) * scale + point[:-1]
         value = weights @ np.logaddexp(0, -margins) + point[:-1] @ point[:-1] / 2
-        return value, np.append(slope, errors.sum())
+        return value, np.append(gradient, errors.sum())
 
-    options = {"maxiter": 60, "maxcor": 6, "ftol": 1e-4}
-    best = minimize(loss, np.zeros(x.shape[1] + 1), jac=True, method="L-BFGS-B", options=options).x
+    best = minimize(
+        loss, np.zeros(x.shape[1] + 1), jac=True, method="L-BFGS-B", options=_LBFGS_OPTIONS
+    ).x
     coefficients = best[:-1] * scale
     return coefficients, float(best[-1] - centre @ coefficients)
 

@@ -10,6 +10,8 @@ from brundage_training.examples import Examples
 
 _LATER_SHARE = 0.2
 _FEWEST_LATER_PICKS = 15
+# Of calibration, for standardised margins. The slope has a normal prior around 1.
+_SLOPE_BOUNDS, _OFFSET_BOUNDS, _SLOPE_VARIANCE = (0.02, 20), (-40, 40), 2
 _BEST_OF_A_DAY = 10
 ROUNDING = 1e-4
 
@@ -79,11 +81,11 @@ def calibration(margins: Array, liked: Array, sample_weight: Array) -> tuple[flo
     def loss(point: Array) -> tuple[float, Array]:
         log_odds = point[0] * standard + point[1]
         errors = sample_weight * (probability(log_odds) - liked)
-        value = (
-            sample_weight @ (np.logaddexp(0, log_odds) - liked * log_odds) + (point[0] - 1) ** 2 / 4
-        )
-        return value, np.array([errors @ standard + (point[0] - 1) / 2, errors.sum()])
+        log_loss = sample_weight @ (np.logaddexp(0, log_odds) - liked * log_odds)
+        pull = (point[0] - 1) / _SLOPE_VARIANCE
+        value = log_loss + pull * (point[0] - 1) / 2
+        return value, np.array([errors @ standard + pull, errors.sum()])
 
     start = [1, np.log((picks + 0.5) / (total - picks + 0.5))]
-    slope, offset = minimize(loss, start, jac=True, bounds=[(0.02, 20), (-40, 40)]).x
+    slope, offset = minimize(loss, start, jac=True, bounds=[_SLOPE_BOUNDS, _OFFSET_BOUNDS]).x
     return float(slope / spread), float(offset - slope * centre / spread)

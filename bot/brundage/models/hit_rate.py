@@ -1,4 +1,4 @@
-"""A feed's track record: the share of its picks that its curator went on to choose."""
+"""A feed's hit rate: the share of its picks that its curator went on to choose."""
 
 from collections import Counter
 from collections.abc import Collection

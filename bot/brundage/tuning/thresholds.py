@@ -64,8 +64,8 @@ class Replay:
     def ladder(self, feed: FeedSettings) -> list[Outcome]:
         """The feed's own threshold, and those that let from 1 to 50 papers a day pass."""
         ranked = sorted((score for day in self.recent for score in day.scores), reverse=True)
-        places = (volume * len(self.recent) for volume in _VOLUMES)
-        steps = {_rounded(ranked[place - 1]) for place in places if place <= len(ranked)}
+        ranks = (volume * len(self.recent) for volume in _VOLUMES)
+        steps = {_rounded(ranked[rank - 1]) for rank in ranks if rank <= len(ranked)}
         thresholds = sorted({feed.threshold, *steps}, reverse=True)
         return [self.outcome(_with(feed, threshold=threshold)) for threshold in thresholds]
 

@@ -21,7 +21,7 @@ from brundage.store.track_record import liked_since
 from brundage.tuning.thresholds import Outcome, Replay, ScoredDay, with_room_for
 
 # Enough for variety to pass over some, and for examples at every threshold shown.
-_CONTENDERS_A_PLACE, _FEWEST_CONTENDERS = 2, 60
+_CONTENDERS_A_POST, _FEWEST_CONTENDERS = 2, 60
 # A day with under this share of a full day's papers holds only some that were looked up.
 _THIN_DAY = 0.2
 _FEWEST_UNSEEN_DAYS = 5
@@ -143,17 +143,17 @@ def _judged(
 def _score_days(
     context: Context, judge: Judge, days: list[date], picks: Collection[str], most_posted: int
 ) -> dict[date, ScoredDay]:
-    places = max(_CONTENDERS_A_PLACE * most_posted, _FEWEST_CONTENDERS)
+    kept = max(_CONTENDERS_A_POST * most_posted, _FEWEST_CONTENDERS)
     scored = {}
     with progress("Scoring days", len(days)) as advance:
         for day in days:
-            scored[day] = _score_day(context, judge, day, picks, places)
+            scored[day] = _score_day(context, judge, day, picks, kept)
             advance(1)
     return scored
 
 
 def _score_day(
-    context: Context, judge: Judge, day: date, picks: Collection[str], places: int
+    context: Context, judge: Judge, day: date, picks: Collection[str], kept: int
 ) -> ScoredDay:
     """Without `picks`, a paper's score stands for its chance to be one."""
     with context.db.read() as tx:
@@ -162,7 +162,7 @@ def _score_day(
     rulings = [ruling(paper, judge.feed, judge.steering) for paper in papers]
     rows = [row for row, verdict in enumerate(rulings) if verdict in (None, Verdict.ALWAYS)]
     rows.sort(key=lambda row: (rulings[row] is None, -scores[row]))
-    contenders = [papers[row] for row in rows[:places]]
+    contenders = [papers[row] for row in rows[:kept]]
     alike: frozenset[tuple[int, int]] = frozenset()
     if contenders and judge.feed.variety:
         pairs = (Batch(contenders).similarity(range(len(contenders))) > NEAR_IDENTICAL).nonzero()

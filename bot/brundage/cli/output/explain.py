@@ -122,8 +122,8 @@ def _scorer(model: str, version: int | None) -> str:
 
 
 def _score(finding: Finding) -> str:
-    place = f", number {finding.rank:,} of its day" if finding.rank else ""
-    told = f"Score {finding.entry.score:.3g}{place}, from {_scorer(*_score_from(finding))}. "
+    rank = f", number {finding.rank:,} of its day" if finding.rank else ""
+    told = f"Score {finding.entry.score:.3g}{rank}, from {_scorer(*_score_from(finding))}. "
     read = counted(finding.papers_read, "paper")
     if not finding.chosen:
         return f"{told}The thread has none of the {read}."

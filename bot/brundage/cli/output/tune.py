@@ -106,9 +106,9 @@ def _basis(tuning: Tuning) -> str:
 
 def _examples(tuning: Tuning) -> Iterator[list[str]]:
     for outcome in tuning.ladder:
-        for place, (paper, _) in enumerate(outcome.examples):
+        for index, (paper, _) in enumerate(outcome.examples):
             title = shorten(readable(paper.title), _TITLE_WIDTH, placeholder="…")
-            yield ["" if place else _number(outcome.feed.threshold), paper.id, title]
+            yield ["" if index else _number(outcome.feed.threshold), paper.id, title]
 
 
 def _advice(tuning: Tuning, advice: Outcome) -> str:

@@ -56,7 +56,7 @@ class Network:
 
     def _margins(self, inputs: Inputs) -> Array:
         weights = self.weights
-        # Place by place, so that sums and maxima over a text run along whole rows of memory.
+        # Position by position, so that sums and maxima over a text run along whole rows of memory.
         words = np.ascontiguousarray(inputs.words.T)
         vectors = weights["vectors/embeddings"].take(words, axis=0)
         features = [
@@ -76,10 +76,12 @@ class Network:
 
     def _strongest_response(self, vectors: Array, width: int) -> Array:
         """How strongly each filter of this width answers to its favourite phrase of each paper."""
-        kernel, places = self.weights[f"filters{width}/kernel"], LENGTH - width + 1
-        responses = np.zeros((places * vectors.shape[1], FILTERS), np.float32)
+        kernel, positions = self.weights[f"filters{width}/kernel"], LENGTH - width + 1
+        responses = np.zeros((positions * vectors.shape[1], FILTERS), np.float32)
         for offset in range(width):
-            responses += vectors[offset : offset + places].reshape(-1, DIMENSIONS) @ kernel[offset]
-        strongest = responses.reshape(places, -1, FILTERS).max(axis=0)
+            responses += (
+                vectors[offset : offset + positions].reshape(-1, DIMENSIONS) @ kernel[offset]
+            )
+        strongest = responses.reshape(positions, -1, FILTERS).max(axis=0)
         response: Array = np.maximum(strongest + self.weights[f"filters{width}/bias"], 0)
         return response
