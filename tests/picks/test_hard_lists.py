@@ -57,6 +57,11 @@ def test_liked_is_read_in_a_spreadsheets_own_words(bot, write, yes, no):
     assert judgements(bot) == {A: True, B: False}
 
 
+def test_a_column_of_rejections_is_refused_by_name(bot, write):
+    file = write("a.csv", f"id,Disliked\n{A},yes\n")
+    assert "`disliked`" in bot.run("picks", "add", "me", file, "--no-fetch", expect=2).err
+
+
 def test_in_a_column_of_ticks_an_empty_cell_is_no_pick(bot, write):
     said = add(bot, write("a.csv", f"id,liked\n{A},x\n{B},\n")).err
     assert "1 row with no mark" in said

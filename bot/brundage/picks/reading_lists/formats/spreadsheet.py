@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from brundage.domain import Reference
+from brundage.errors import InputError
 from brundage.picks.reading_lists.citations import uncited_ids
 from brundage.picks.reading_lists.dates import with_days
 from brundage.picks.reading_lists.document import Document
@@ -40,6 +41,7 @@ _COLUMNS = {
     "added": r"(?:date|time)?(?:added|picked|saved|created)(?:on|at|date|time)?|dateread",
     "date": r"date|day|time|timestamp|datetime|when",
     "liked": r"(?:is)?liked?",
+    "rejected": r"(?:is)?(?:disliked?|reject(?:ed)?|notthis|irrelevant)",
     "votes": r"(?:up)?votes",
     # These cite other papers.
     "quoted": r"abstract(?:note)?|summary|excerpt|highlights|references|citations|cite[sd](?:by)?|"
@@ -63,6 +65,11 @@ def _entries(document: Document, table: Table) -> Iterator[tuple[Reference, str]
         meaning: [index for index, name in enumerate(table.columns) if re.fullmatch(pattern, name)]
         for meaning, pattern in _COLUMNS.items()
     }
+    if columns["rejected"]:
+        raise InputError(
+            f"{document.name} has a column `{table.columns[columns['rejected'][0]]}`, which is not read. "
+            "Give yes or no in a column `liked` instead."
+        )
     dated = (columns["added"] or columns["date"])[:1]
     # It reads the file again, so it is asked only once an empty cell is met.
     is_ticked = cache(partial(_says_only_yes, document, columns["liked"]))
