@@ -23,7 +23,7 @@ from brundage.store.site import (
     weeks_without_papers,
 )
 from brundage.trends.growth import growth
-from brundage.trends.term_records import curves_key, term_records
+from brundage.trends.term_records import curves_key, lack_curves, term_records
 
 # Papers that the operator dropped or barred are left out, as that choice is private.
 _NEAR_MISSES = (Verdict.BELOW_THRESHOLD, Verdict.NO_ROOM, Verdict.TOO_SIMILAR)
@@ -120,6 +120,12 @@ def _weeks(context: Context, feed: Feed, of_each_feed: Sequence[list[Outline]]) 
     outlines = [by_day[day] for day in sorted(by_day)]
     with context.db.read() as tx:
         editions = weeks_without_papers(tx, outlines)
+        is_just_upgraded = lack_curves(tx, editions)
+    if is_just_upgraded:
+        from brundage.trends.week import start_curves
+
+        start_curves(context, editions)
+    with context.db.read() as tx:
         return Weeks(feed, outlines, editions, term_records(tx, editions))
 
 

@@ -52,6 +52,10 @@ class Growth:
 
 def growth(context: Context) -> Growth | None:
     with context.db.read() as tx:
+        is_just_upgraded = recall(tx, _KEY_IN_RELEASE_0_1)
+    if is_just_upgraded:
+        refresh_growth(context)
+    with context.db.read() as tx:
         kept = _kept(context, tx).get("growth")
     if not kept:
         return None

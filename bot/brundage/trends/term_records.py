@@ -66,6 +66,13 @@ def curves_key(categories: Sequence[str], never_categories: Sequence[str]) -> st
     return " ".join(["trends.curves", *names])
 
 
+def lack_curves(tx: Transaction, editions: Sequence[WeeklyEdition]) -> bool:
+    """Whether these editions list terms, and `weekly` has made none since release 0.1.0."""
+    if any(each.usual_since for each in editions) or not any(each.buzzwords for each in editions):
+        return False
+    return not recall(tx, curves_key((), ()))
+
+
 def term_records(tx: Transaction, editions: Sequence[WeeklyEdition]) -> list[TermRecord]:
     """The terms of some feeds that now read the same categories, the newest newcomer first."""
     editions = sorted(editions, key=lambda edition: edition.day)

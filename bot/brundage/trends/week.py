@@ -65,6 +65,13 @@ def save_curves(context: Context, histories: Histories, editions: Sequence[Weekl
         remember(tx, key, curves)
 
 
+def start_curves(context: Context, editions: Sequence[WeeklyEdition]) -> None:
+    """For editions of release 0.1.0, which counted the titles of every paper and kept no curves."""
+    titles = title_history(context, FeedSettings(), editions[-1].day)
+    if titles.is_enough:
+        save_curves(context, {CountedIn.TITLES: titles}, editions)
+
+
 def _history(context: Context, feed: FeedSettings, field: Field, week: date) -> History:
     with context.db.read() as tx:
         blocks = list(blocks_between(tx, field, weeks_before(week, WEEKS_READ - 1), week))
