@@ -16,6 +16,6 @@ def test_old_terms_run_to_date_and_what_grew_is_not_blank(any_bot):
     site = build(any_bot)
 
     term = text_of(site / "buzzwords/terms/moltbook.html")
-    assert "Steady as of the week of 1 December 2025" in term
+    assert "Cooled as of the week of 1 December 2025" in term
     assert "The latest week had 2" in term
     assert "Mamba" in text_of(site / "buzzwords/long-run.html")

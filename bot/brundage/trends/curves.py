@@ -15,6 +15,9 @@ from brundage.trends.term_records import term_key
 
 Curves = dict[str, dict[str, Any]]
 
+# A term that has faded so far is not steady, even if no edition has listed it as cooled.
+_FALL_BEYOND_DOUBT = 0.75
+
 
 def extended_curves(
     kept: Curves, mentions: Iterable[Mention], histories: Mapping[CountedIn, History]
@@ -54,15 +57,15 @@ def _extended(
 
 
 def _state(mention: Mention, history: History, curve: list[int]) -> TermState:
-    """A term is steady once its news is four weeks old, or once it has made up its fall."""
+    """That of its last mention for four weeks, and then what its level says."""
     listed = mention.buzzword
     if (history.week - mention.week).days < 7 * LEVEL_WEEKS:
         return listed.state
-    if listed.state is not TermState.COOLED:
-        return TermState.STEADY
-    before_its_fall = (history.week - (listed.last_listed or mention.week)).days // 7
-    now, then = (_level(history, curve, age) for age in (0, before_its_fall))
-    return TermState.STEADY if now > (1 - LEAST_FALL) * then else TermState.COOLED
+    since, fall = mention.week, _FALL_BEYOND_DOUBT
+    if listed.state is TermState.COOLED:
+        since, fall = listed.last_listed or since, LEAST_FALL
+    now, then = (_level(history, curve, age) for age in (0, (history.week - since).days // 7))
+    return TermState.STEADY if now > (1 - fall) * then else TermState.COOLED
 
 
 def _level(history: History, curve: list[int], age: int) -> float:
