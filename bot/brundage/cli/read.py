@@ -35,14 +35,17 @@ def read(
 ) -> None:
     """Print the private link to a feed's reading page, which `serve` shows."""
     from brundage.posting.private_links import PrivateLinks
+    from brundage.posting.renamed_feeds import follow_renamed_feeds
     from brundage.store.reading import ensure_link_key, revoke_links
 
     this = invocation(ctx)
     name, service = this.settings.feed_named(feed)[0], this.settings.service
-    with this.open() as context, context.db.write() as tx:
-        if revoke:
-            revoke_links(tx, name)
-        key = ensure_link_key(tx, name)
+    with this.open() as context:
+        follow_renamed_feeds(context)
+        with context.db.write() as tx:
+            if revoke:
+                revoke_links(tx, name)
+            key = ensure_link_key(tx, name)
     if revoke:
         log.info("No earlier link of %s works any more. Its thumbs and mutes stay.", name)
     _, link = PrivateLinks(name, service.url or service.local_url, key).reading()
@@ -61,6 +64,7 @@ def thumb(
 ) -> None:
     """Ask a feed for more or less like these papers. It learns before its next edition."""
     from brundage.picks.thumbs import give_thumbs
+    from brundage.posting.renamed_feeds import follow_renamed_feeds
     from brundage.store.papers import get_papers
     from brundage.text.mentions import named_ids
     from brundage.text.tex import readable
@@ -72,6 +76,7 @@ def thumb(
             raise InputError(f"{text!r} is not an arXiv id or link.")
         ids += named
     with this.open() as context:
+        follow_renamed_feeds(context)
         give_thumbs(context, name, ids, _LIKED[which])
         with context.db.read() as tx:
             stored = get_papers(tx, ids)

@@ -8,6 +8,7 @@ from brundage.clock import Clock
 from brundage.config.settings import Settings
 from brundage.context import Context, open_context
 from brundage.logs import configure_logs
+from brundage.posting.renamed_feeds import follow_renamed_feeds
 from brundage.service.child import perform_in_child
 from brundage.service.notify import recipients
 from brundage.service.scheduled import site_folder
@@ -28,6 +29,7 @@ def run_service(settings: Settings, clock: Clock, host: str) -> None:
         stop_on_signal(clock, SERVICE_SECONDS)
         to = recipients(settings.alerts.urls)
         with open_context(settings, clock) as context:
+            follow_renamed_feeds(context)
             worker, watch = Worker(context, perform_in_child), Watch(context, to)
             folder = site_folder(settings)
             app = application(

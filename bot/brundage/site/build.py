@@ -6,6 +6,7 @@ from pathlib import Path
 from brundage.config.audience import public_feeds
 from brundage.config.settings import Settings
 from brundage.context import Context
+from brundage.posting.renamed_feeds import follow_renamed_feeds
 from brundage.site.folder import Changes, lock_folder, update_folder
 from brundage.site.gather import gather
 from brundage.site.pages import site_files
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 
 def write_site(context: Context, folder: Path) -> Changes:
     """Write the pages that have changed, and remove those that are no longer public."""
+    follow_renamed_feeds(context)
     # Read under the lock too, so that a slow writer cannot put back what a later one removed.
     with lock_folder(folder):
         return update_folder(folder, site_files(gather(context)))

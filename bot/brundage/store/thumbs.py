@@ -18,10 +18,14 @@ def thumbs_curator(tx: Transaction, settings: Settings, feed_name: str) -> str:
     feed = settings.feeds[feed_name]
     if feed.topic:
         return feed_name
-    apart, known = f"{feed_name}.thumbs", curators(tx)
+    apart, known = thumbs_apart(feed_name), curators(tx)
     users = [each for each in settings.feeds.values() if each.model == feed.model]
     is_own = len(users) == 1 and feed.model in known and feed.model not in SHIPPED_NAMES
     return feed.model if is_own and apart not in known else apart
+
+
+def thumbs_apart(feed_name: str) -> str:
+    return f"{feed_name}.thumbs"
 
 
 def thumbs_of(tx: Transaction, settings: Settings, feed_name: str) -> list[Pick]:

@@ -18,6 +18,7 @@ from brundage.models.thumbs import learn_from_thumbs
 from brundage.picks.wrong_clock import undo_future_dates
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
+from brundage.posting.renamed_feeds import follow_renamed_feeds
 from brundage.store.arrivals import (
     Due,
     follow_from,
@@ -91,6 +92,7 @@ def run_daily(
         with report.surviving(ArxivError):
             poll(context, _PATIENCE_OF_A_DRY_RUN if dry_run else patience)
     undo_future_dates(context)
+    follow_renamed_feeds(context)
     # Only now, since thumbs and mutes may have come in while the poll waited.
     judges = _judges(context, ready, report)
     start_new_feeds(context)

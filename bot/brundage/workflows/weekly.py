@@ -37,7 +37,9 @@ def run_weekly(
     With them comes whatever kept posts from going out.
     """
     from brundage.posting.deliver import deliver
+    from brundage.posting.renamed_feeds import follow_renamed_feeds
 
+    follow_renamed_feeds(context)
     with context.db.waiting_for("weekly", context.clock.sleep):
         if day or only:
             editions = _publish_week(context, _week_of(context, day), only)

@@ -69,27 +69,28 @@ class PrivatePages:
 
     def _page(self, request: Request) -> Response:
         link = _LINK.fullmatch(request.path)
-        if not (link and self._is_signed(link)):
+        if not (link and (feed := self._signer(link))):
             # Counted apart, so that strangers cannot use up a reader's requests.
             self._count("wrong", _MOST_WRONG_A_MINUTE)
             raise NotFound(_NO_SUCH_LINK)
         if not (most := _MOST_A_MINUTE.get(request.method)):
             raise MethodNotAllowed(list(_MOST_A_MINUTE))
-        feed, thumb = link["feed"], link["thumb"]
+        thumb = link["thumb"]
         self._count(f"{request.method} {feed} {thumb or READ}", most)
         if thumb:
             return thumb_page(self._context, request, feed, thumb, link["paper"])
         return reading_page(self._context, request, feed)
 
-    def _is_signed(self, link: re.Match[str]) -> bool:
-        if link["feed"] not in self._context.settings.feeds:
-            return False
+    def _signer(self, link: re.Match[str]) -> str | None:
+        """The feed whose key signed the link, which may bear a name that the feed had before."""
         with self._context.db.read() as tx:
-            key = link_key(tx, link["feed"])
-        if key is None:
-            return False
-        expected = signature(key, link["feed"], link["page"])
-        return hmac.compare_digest(expected, link["signature"])
+            keys = {feed: link_key(tx, feed) for feed in self._context.settings.feeds}
+        for feed, key in keys.items():
+            if key and hmac.compare_digest(
+                signature(key, link["feed"], link["page"]), link["signature"]
+            ):
+                return feed
+        return None
 
     def _count(self, kind: str, most: int) -> None:
         if not self._rate.allows(kind, most, self._context.clock.now()):
