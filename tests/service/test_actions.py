@@ -15,13 +15,16 @@ import pytest
 import tomli_w
 import yaml
 
+from brundage.service.actions.state import doubt_unrecorded_posts
+from brundage.store.state import remember
 from tests.support.bot import Bot
 from tests.support.curated import EARLIER_DAYS, LATER_DAYS, is_picked, papers_of
+from tests.support.editions import daily_edition, queue, weekly_edition
 from tests.support.fake_arxiv import announced_at
 from tests.support.fake_github import FakeGitHub
 from tests.support.fake_zotero import FakeZotero
 from tests.support.papers import weekdays
-from tests.support.posting import starts
+from tests.support.posting import connect, send, starts, states
 
 ROOT = Path(__file__).parents[2]
 DAYS = weekdays(date(2026, 3, 6), 10)
@@ -89,6 +92,22 @@ def test_ten_listing_days_with_one_run_killed_and_one_state_lost(workflow, githu
     assert len(set(mastodon.texts)) == len(mastodon.texts) == 40
     assert len({message["Subject"] for message in mail}) == len(mail) == 10
     assert len(github.files) == 1
+
+
+def test_a_run_killed_on_friday_holds_its_own_mail_and_not_the_weeks(bot, mailboxes):
+    connect(bot, mail=mailboxes.settings("a"))
+    week = weekly_edition()
+    friday = week.day + timedelta(4)
+    bot.clock.time = announced_at(friday) + timedelta(hours=2)
+    queue(bot, daily_edition(day=friday))
+    with bot.context() as context:
+        with context.db.write() as tx:
+            remember(tx, "actions.sending_since", bot.clock.now().isoformat())
+        doubt_unrecorded_posts(context)
+    bot.clock.advance(days=3)
+    queue(bot, week)
+    send(bot, expect=1)
+    assert states(bot) == ["held", "sent"]
 
 
 def start_the_workflows_step(bot, folder):

@@ -16,7 +16,13 @@ from brundage.posting.channels.base import (
 )
 from brundage.posting.messages import Message
 from brundage.posting.recognise import Recognised, Seen, find_sent, recognise
-from brundage.store.channels import ChannelState, channel_state, restored_at, save_channel_state
+from brundage.store.channels import (
+    ChannelState,
+    channel_state,
+    restored_at,
+    save_channel_state,
+    was_made_after_interruption,
+)
 from brundage.store.editions import StoredEdition
 from brundage.store.outbox import known_remote_ids, newest_remote_id, was_found_out
 
@@ -57,6 +63,8 @@ class ReadBack:
         with self.context.db.read() as tx:
             state, restored = channel_state(tx, self.key), restored_at(tx)
             newest = newest_remote_id(tx, self.key)
+            if was_made_after_interruption(tx, stored.id):
+                restored = None
         after_restore = restored is not None and earliest <= restored
         in_doubt = _is_in_doubt(earliest, state, restored)
         try:

@@ -10,10 +10,12 @@ from sqlalchemy import delete, func, select, update
 
 from brundage.store.database import Transaction, put, upsert
 from brundage.store.outbox import OPEN, State
-from brundage.store.state import recall, remember
+from brundage.store.state import forget, recall, remember
+from brundage.store.tables.editions import editions
 from brundage.store.tables.outbox import channels, logins, posts, spending
 
 _RESTORED_AT = "outbox.restored_at"
+_LAST_IN_DOUBT = "outbox.last_edition_in_doubt"
 _MICRO = 1_000_000
 LONGEST_WAIT = timedelta(days=1)
 # Workers' clocks may differ this much. A stored time that is further ahead is wrong.
@@ -84,7 +86,19 @@ def channel_summaries(tx: Transaction, names: Iterable[str]) -> dict[str, Channe
 def mark_restored(tx: Transaction, now: datetime) -> None:
     """Note that the accounts may have posts which this database does not know."""
     remember(tx, _RESTORED_AT, now.isoformat())
+    forget(tx, _LAST_IN_DOUBT)
     tx.execute(update(posts).where(posts.c.state.in_(OPEN)).values(checked=False))
+
+
+def mark_interrupted(tx: Transaction, since: datetime) -> None:
+    """As `mark_restored`, for a copy that holds every edition that can have gone out."""
+    mark_restored(tx, since)
+    remember(tx, _LAST_IN_DOUBT, tx.scalar(select(func.max(editions.c.id))) or 0)
+
+
+def was_made_after_interruption(tx: Transaction, edition_id: int) -> bool:
+    last = recall(tx, _LAST_IN_DOUBT)
+    return last is not None and edition_id > last
 
 
 def restored_at(tx: Transaction) -> datetime | None:

@@ -14,7 +14,7 @@ from brundage.service.actions.github import RELEASE_NAME, StateRelease
 from brundage.service.actions.state_file import StateError, StateKey
 from brundage.service.presence import note_service_alive, presence
 from brundage.store.backup import filled_tables
-from brundage.store.channels import mark_restored
+from brundage.store.channels import mark_interrupted
 from brundage.store.snapshot import snapshot_of, write_snapshot
 from brundage.store.state import forget, recall, remember
 
@@ -71,5 +71,5 @@ def doubt_unrecorded_posts(context: Context) -> None:
     """If the last run ended while sending, have the accounts read before anything is sent."""
     with context.db.write() as tx:
         if since := recall(tx, _SENDING_SINCE):
-            mark_restored(tx, datetime.fromisoformat(since))
+            mark_interrupted(tx, datetime.fromisoformat(since))
             forget(tx, _SENDING_SINCE)
