@@ -6,7 +6,7 @@ const matching = (() => {
   const ET_AL = /\bet\.? al\b\.?(,? \(?\d{4}[a-z]?\)?)?/gi;
   const POSSESSIVE = /['’]s\b/gi;
   // Sought as one word, or "cs.RO" would find authors named Ro.
-  const CATEGORY = /\b([a-z]{2,})\.([a-z]{2})\b/gi;
+  const CATEGORY = /\b(cs|econ|eess|math|nlin|stat|bio|fin|ph)\.([a-z]{2})\b/gi;
   const BETWEEN_NAMES = /[,&;]|\band\b/i;
   // Shorter beginnings match too much: "ma" starts "many", "make" and "machine".
   const SHORTEST_BEGINNING = 4;
