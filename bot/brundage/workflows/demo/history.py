@@ -46,8 +46,8 @@ def invented_history(last_day: date) -> Iterator[Paper]:
     """The papers of the ten weeks before that of `last_day`. They have no authors."""
     chance, numbers = random.Random(0), count(_FIRST_NUMBER)
     weeks = list(zip(*_RISING.values(), strict=True))
-    for place, sizes in enumerate(weeks):
-        week = weeks_before(monday_of(last_day), len(weeks) - place)
+    for index, sizes in enumerate(weeks):
+        week = weeks_before(monday_of(last_day), len(weeks) - index)
         methods = chance.choices(_METHODS, k=_ORDINARY_TITLES_A_WEEK)
         methods += [term for term, size in zip(_RISING, sizes, strict=True) for _ in range(size)]
         chance.shuffle(methods)
