@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from brundage.context import Context
-from brundage.domain import DailyEdition, Entry, Verdict
+from brundage.domain import DailyEdition, Entry, Paper, Verdict
 from brundage.editions.judge import Judge
 from brundage.editions.missed import with_missed
 from brundage.editions.reasons import reason_for
@@ -28,18 +29,22 @@ class Editor:
         return replace(edition, entries=self._summariser.summarised(entries))
 
 
+@lru_cache(maxsize=256)
+def _alone(paper: Paper) -> Batch:
+    """Feeds often choose the same papers, whose features are then worked out once."""
+    return Batch([paper])
+
+
 def with_reasons(context: Context, judge: Judge, entries: Sequence[Entry]) -> tuple[Entry, ...]:
     own = [entry for entry in entries if entry.verdict in _CHOSEN_BY_THE_FEED]
-    batch = Batch([entry.paper for entry in own])
+    papers = [entry.paper for entry in own]
     # Another model may stand in for the feed's own, and has not learned from its picks.
     is_feeds_own = judge.model == ("topic" if judge.feed.topic else judge.feed.model)
     feed = judge.feed if is_feeds_own else judge.feed.model_copy(update={"topic": None})
-    nearest = (
-        nearest_saved(context, judge.name, batch.papers) if is_feeds_own else [None] * len(own)
-    )
+    nearest = nearest_saved(context, judge.name, papers) if is_feeds_own else [None] * len(own)
     explained = {}
     for row, entry in enumerate(own):
-        influences = [] if feed.topic else judge.scorer.influences(batch, row)
+        influences = [] if feed.topic else judge.scorer.influences(_alone(entry.paper), 0)
         reason = reason_for(entry, feed, influences, nearest[row])
         explained[entry.paper.id] = replace(
             entry, reason=reason.public, private_reason=reason.private

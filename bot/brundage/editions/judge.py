@@ -104,12 +104,7 @@ def decide(
 
 
 def _scored(judges: Sequence[Judge], batch: Batch) -> Iterator[tuple[Judge, list[float]]]:
-    """A model scores the batch once, however many feeds use it."""
-    by_scorer: dict[int, list[float]] = {}
-    for judge in judges:
-        if (key := id(judge.scorer)) not in by_scorer:
-            by_scorer[key] = judge.scorer.scores(batch).tolist()
-        yield judge, by_scorer[key]
+    return ((judge, batch.scored_by(judge.scorer).tolist()) for judge in judges)
 
 
 def _covered(judge: Judge, batch: Batch, scores: Sequence[float]) -> dict[str, float]:

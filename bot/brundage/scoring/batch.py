@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -20,6 +21,10 @@ FIELDS = (*WORD_FIELDS, "traits", "style", "authors")
 _PAPERS_AT_ONCE = 500
 
 
+class _Scores(Protocol):
+    def scores(self, batch: "Batch") -> Array: ...
+
+
 class Batch:
     """Meant for up to a few thousand papers; `batches` cuts up more."""
 
@@ -27,6 +32,7 @@ class Batch:
         self.papers = papers
         self._bags: dict[str, Bag] = {}
         self._spellings: dict[str, dict[int, str]] = {}
+        self._scores: dict[int, tuple[_Scores, Array]] = {}
         self._parts: dict[tuple[int, ...], Batch] = {}
 
     def bag(self, field: str) -> Bag:
@@ -37,6 +43,13 @@ class Batch:
             else:
                 self._bags[field] = bag_of_labels(self._labels(field))
         return self._bags[field]
+
+    def scored_by(self, scorer: _Scores) -> Array:
+        """A scorer reads the batch once, however many feeds or models use it."""
+        if id(scorer) not in self._scores:
+            # The scorer is kept too, so that no other gets its id.
+            self._scores[id(scorer)] = scorer, scorer.scores(self)
+        return self._scores[id(scorer)][1]
 
     @cached_property
     def bylines(self) -> Bylines:

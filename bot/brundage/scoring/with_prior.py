@@ -1,8 +1,11 @@
 """A curator's own model, mixed with another model's taste."""
 
+import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -16,6 +19,7 @@ from brundage.scoring.with_encoder import Encode, WithEncoder, read_with_encoder
 
 MOST_DEPTH = 3
 _PREFIX = "prior/"
+_priors_in_use: WeakValueDictionary[bytes, TrainedScorer] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class WithPrior:
     bias: float
 
     def scores(self, batch: Batch) -> Array:
-        own, prior = log_odds(self.own.scores(batch)), log_odds(self.prior.scores(batch))
+        own, prior = log_odds(self.own.scores(batch)), log_odds(batch.scored_by(self.prior))
         return probability(self.own_weight * own + self.prior_weight * prior + self.bias)
 
     def influences(self, batch: Batch, row: int) -> list[Influence]:
@@ -48,13 +52,13 @@ class WithPrior:
         return sorted(terms, key=lambda term: -term.weight)
 
     def _joined(self, own: Iterable[Influence], prior: Iterable[Influence]) -> list[Influence]:
-        joined: dict[tuple[str, str], Influence] = {}
+        weights: dict[tuple[str, str], float] = defaultdict(float)
+        picks: dict[tuple[str, str], int] = {}
         for share, influences in ((self.own_weight, own), (self.prior_weight, prior)):
             for found in influences:
-                before = joined.get((found.field, found.feature), replace(found, weight=0))
-                weight = before.weight + share * found.weight
-                joined[found.field, found.feature] = replace(before, weight=weight)
-        return list(joined.values())
+                weights[found.field, found.feature] += share * found.weight
+                picks.setdefault((found.field, found.feature), found.picks)
+        return [Influence(*key, weight, picks[key]) for key, weight in weights.items()]
 
     def arrays(self) -> dict[str, Array]:
         return {
@@ -93,4 +97,15 @@ def read_scorer(arrays: Mapping[str, Array]) -> TrainedScorer:
         name.removeprefix(_PREFIX): a for name, a in arrays.items() if name.startswith(_PREFIX)
     }
     own_weight, prior_weight, bias = checked(arrays, "prior.weights", np.float32, 3).tolist()
-    return WithPrior(own, read_arrays(kind, inner), kind, own_weight, prior_weight, bias)
+    return WithPrior(own, _shared_prior(kind, inner), kind, own_weight, prior_weight, bias)
+
+
+def _shared_prior(kind: str, arrays: Mapping[str, Array]) -> TrainedScorer:
+    """A lab's models mostly hold copies of one prior, which is then kept and scored once."""
+    digest = hashlib.sha256(kind.encode())
+    for name, array in arrays.items():
+        digest.update(f"{name} {array.dtype} {array.shape}".encode())
+        digest.update(array.tobytes())
+    if (prior := _priors_in_use.get(key := digest.digest())) is None:
+        prior = _priors_in_use[key] = read_arrays(kind, arrays)
+    return prior
