@@ -48,20 +48,23 @@ def test_a_hub_out_of_reach_costs_one_try_and_one_warning(reading_bot, tmp_path,
     assert len(result.out.splitlines()) == 4
 
 
-def test_an_edition_encodes_a_hundred_papers_and_score_all(reading_bot, tmp_path, monkeypatch):
-    read = []
+def test_a_feed_judges_even_the_worst_of_a_long_day_as_score_does(
+    reading_bot, tmp_path, monkeypatch
+):
+    file = write_papers(tmp_path / "new.jsonl", PAPERS)
+    monkeypatch.setattr(Encoder, "__call__", lambda _, papers: np.zeros((len(papers), WIDTH)))
+    before = scores_of(reading_bot, "me", file)
+    worst = min(before, key=before.get)
 
-    def encode(_, papers):
-        read.extend(papers)
-        return np.zeros((len(papers), WIDTH))
+    def nearest_for_the_worst(_, papers):
+        return np.outer([paper.id == worst for paper in papers], np.eye(2, WIDTH).sum(0))
 
-    monkeypatch.setattr(Encoder, "__call__", encode)
-    scores = scores_of(reading_bot, "me", write_papers(tmp_path / "new.jsonl", PAPERS))
-    assert len(read) == len(PAPERS)
-    read.clear()
+    monkeypatch.setattr(Encoder, "__call__", nearest_for_the_worst)
+    score = scores_of(reading_bot, "me", file)[worst]
+    assert score > 2 * before[worst]
     reading_bot.store(PAPERS)
-    reading_bot.run("daily", "--no-poll", "--date", str(DAYS[-1]), "--model", "me")
-    assert {paper.id for paper in read} == set(sorted(scores, key=scores.get)[-100:])
+    (finding,) = reading_bot.run("explain", worst, "--model", "me", "--json").objects
+    assert finding["score"] == pytest.approx(score, rel=1e-3)
 
 
 @pytest.mark.slow

@@ -44,7 +44,7 @@ class ExampleScorer:
         try:
             if feed.topic:
                 return topic_scorer(self.context, self.feed)
-            return load_model(self.context, feed.model, most_read=0).scorer
+            return load_model(self.context, feed.model).scorer
         except BrundageError as error:
             log.info("The buzzwords' examples are the newest, not the best. %s", error)
             return None

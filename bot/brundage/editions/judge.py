@@ -20,8 +20,6 @@ from brundage.store.papers import get_papers
 # A usual day fits one batch. More is read in several, so that memory stays flat.
 PAPERS_PER_BATCH = 2000
 _NEAR_MISSES = 10
-# The sentence encoder is slow, so it reads only the papers that could make a thread.
-_MOST_ENCODED = 100
 # These are never shown, not even as near misses.
 _UNWANTED = (Verdict.REJECTED, Verdict.MUTED, Verdict.OTHER_CATEGORY)
 
@@ -66,7 +64,7 @@ class Judges:
             return Judge(name, feed, "topic", None, topic_scorer(context, name), steering)
         model = model or feed.model
         if model not in self._loaded:
-            loaded = load_model(context, model, most_read=_MOST_ENCODED)
+            loaded = load_model(context, model)
             self._loaded[model] = loaded.version, loaded.scorer
         version, trained = self._loaded[model]
         scorer = trained if feed.topic else steered(context, name, trained)

@@ -25,13 +25,8 @@ class LoadedModel:
     card: Card
 
 
-def load_model(
-    context: Context, name: str, version: int | None = None, *, most_read: int | None = None
-) -> LoadedModel:
-    """That version; or else the one in use; or else the shipped model of that name.
-
-    `most_read` bounds how many papers of a batch the sentence encoder reads, if the model has it.
-    """
+def load_model(context: Context, name: str, version: int | None = None) -> LoadedModel:
+    """That version; or else the one in use; or else the shipped model of that name."""
     from brundage.scoring.model_file import read_model
     from brundage.scoring.with_prior import given_encoder
 
@@ -39,7 +34,7 @@ def load_model(
     which = f"Version {version} of the model" if version else "The shipped model"
     model = read_model(file, f"{which} {name}")
     encode = encoder(context)
-    scorer = given_encoder(model.scorer, encode, most_read) if encode else model.scorer
+    scorer = given_encoder(model.scorer, encode) if encode else model.scorer
     return LoadedModel(name, version, scorer, model.card)
 
 

@@ -32,8 +32,7 @@ def closeness(vectors: Array, landmarks: Array) -> Array:
 class WithEncoder:
     """Above `floor`, the log-odds are `own_weight` of the own, `bias`, and the landmarks' pull.
 
-    Without `encode` the own model, which is calibrated by itself, has the last word. It has it
-    too for all but the best `most_read` papers of a batch, where time matters more than the rest.
+    Without `encode` the own model, which is calibrated by itself, has the last word.
     """
 
     own: BlendScorer
@@ -44,12 +43,10 @@ class WithEncoder:
     own_weight: float
     bias: float
     encode: Encode | None = None
-    most_read: int | None = None
 
     def scores(self, batch: Batch) -> Array:
         odds = self.own.log_odds(batch)
         rows = np.flatnonzero(odds >= self.floor)
-        rows = rows[np.argsort(-odds[rows], kind="stable")[: self.most_read]]
         if (pull := self._pull(batch.only(rows.tolist()).papers)) is not None:
             odds[rows] = self.own_weight * odds[rows] + pull + self.bias
         return probability(odds)

@@ -74,15 +74,13 @@ def depth(scorer: TrainedScorer) -> int:
     return 1 + depth(scorer.prior) if isinstance(scorer, WithPrior) else 0
 
 
-def given_encoder(
-    scorer: TrainedScorer, encode: Encode, most_read: int | None = None
-) -> TrainedScorer:
+def given_encoder(scorer: TrainedScorer, encode: Encode) -> TrainedScorer:
     """The scorer, with the encoder handed to each part of it that was trained with one."""
     if isinstance(scorer, WithPrior):
-        own, prior = (given_encoder(part, encode, most_read) for part in (scorer.own, scorer.prior))
+        own, prior = (given_encoder(part, encode) for part in (scorer.own, scorer.prior))
         return replace(scorer, own=own, prior=prior)
     if isinstance(scorer, WithEncoder):
-        return replace(scorer, encode=encode, most_read=most_read)
+        return replace(scorer, encode=encode)
     return scorer
 
 
