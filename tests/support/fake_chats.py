@@ -118,7 +118,7 @@ class FakeDiscord(FakeChat):
 
 
 class FakeNtfy(FakeChat):
-    """A message over 4,096 bytes would turn into a file. With a file, the text is in headers."""
+    """A message of 4,096 bytes would turn into a file. With a file, the text is in headers."""
 
     @property
     def settings(self):
@@ -140,7 +140,7 @@ class FakeNtfy(FakeChat):
             message = {"title": title, "message": text}
         else:
             message = json.loads(request.body)
-        if len(message["message"].encode()) > 4096:
+        if len(message["message"].encode()) >= 4096:
             return json_reply({"code": 40014, "error": "attachments not allowed"}, 400)
         return json_reply({"id": self.accept(message, [""] * has_file).id})
 

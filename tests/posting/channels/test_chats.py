@@ -15,7 +15,7 @@ from brundage.posting.compose import compose
 from brundage.posting.private_links import PrivateLinks
 from tests.posting.test_compose import TRAPS
 from tests.support.editions import DAY, chart, daily_edition, papers_of, queue, weekly_edition
-from tests.support.fake_chats import CHATS, FakeDiscord, FakeNtfy
+from tests.support.fake_chats import CHATS, FakeDiscord, FakeNtfy, FakeSlack
 from tests.support.fake_network import json_reply
 from tests.support.papers import make_paper
 from tests.support.postgres import free_port
@@ -83,6 +83,20 @@ def test_edition_is_one_message_with_sentences_and_links(bot, chat):
     assert "Tuesday 3 March 2026" in text
     assert papers_shown(chat) == [paper.id for paper in papers]
     assert text.count(SENTENCE) == text.count("github.com/a/b") == text.count("org/pdf/") == 3
+
+
+def test_ten_papers_with_code_reasons_and_thumbs_are_one_message_on_slack(bot):
+    papers = [
+        replace(paper, title=SENTENCE, comments="https://github.com/robot-lab/folding-laundry")
+        for paper in papers_of(number=10)
+    ]
+    with FakeSlack(bot.clock) as chat:
+        connect(bot, chat=chat.settings)
+        bot.configure(service={"url": SERVICE})
+        queue(bot, told(papers, " ".join([SENTENCE] * 3)))
+        send(bot)
+    [text] = chat.texts
+    assert text.count("More like this") == text.count("Like the picks") == 10
 
 
 def test_long_edition_is_divided_and_resumes_where_it_stopped(bot, chat):

@@ -33,7 +33,7 @@ _PREPARATION = re.compile(
 )
 # These pass on any format to a program, which is best served by plain text.
 _FOR_PROGRAMS = ("JSON", "XML", "Form")
-# Apprise assumes 1,000 characters for Teams, which takes 28 KB of escaped JSON.
+# Apprise assumes 1,000 characters for Teams, which takes 28 KB, perhaps counted in UTF-16.
 _LONGER_LIMITS = {"NotifyWorkflows": 12_000}
 _ROOM_AROUND_TITLE = 16
 

@@ -2,6 +2,7 @@
 
 import html
 import json
+from dataclasses import replace
 from typing import Any
 
 from brundage.config.channels import SlackSettings
@@ -13,7 +14,7 @@ from brundage.posting.chat_layout import Line, Page, Span, Style
 
 _MOST_BLOCKS = 50
 # Not documented: blocks are refused from about 13,200 characters (slackapi/bolt-js#2509).
-_LONGEST_BLOCKS = 12_000
+_LONGEST_BLOCKS = 12_800
 _NOTHING_TO_POST = ("no_text", "invalid_payload", "missing_text")
 
 
@@ -30,7 +31,9 @@ class SlackChannel(Chat):
 
     def fits(self, page: Page) -> bool:
         blocks = _blocks(page)
-        size = len(json.dumps(blocks, separators=(",", ":"), ensure_ascii=False))
+        size = len(
+            json.dumps(blocks, separators=(",", ":"), ensure_ascii=False).encode(errors="replace")
+        )
         return len(blocks) <= _MOST_BLOCKS and size <= _LONGEST_BLOCKS
 
     def post(self, page: Page, chart: Image | None) -> None:
@@ -58,19 +61,23 @@ def _blocks(page: Page) -> list[dict[str, Any]]:
 
 
 def _rich_text(lines: list[Line]) -> dict[str, Any]:
-    elements: list[dict[str, Any]] = []
-    for line in lines:
+    spans = list(lines[0])
+    for line in filter(None, lines[1:]):
+        first, *rest = line
         # Each element counts against the limit, so a line break joins one that is text.
-        if (
-            elements
-            and elements[-1]["type"] == "text"
-            and "code" not in elements[-1].get("style", ())
-        ):
-            elements[-1]["text"] += "\n"
-        elif elements:
-            elements.append(_element(Span("\n")))
-        elements += map(_element, line)
+        if _is_text(spans[-1]):
+            spans[-1] = replace(spans[-1], text=f"{spans[-1].text}\n")
+        elif _is_text(first):
+            first = replace(first, text=f"\n{first.text}")
+        else:
+            spans.append(Span("\n"))
+        spans += [first, *rest]
+    elements = list(map(_element, spans))
     return {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": elements}]}
+
+
+def _is_text(span: Span) -> bool:
+    return not span.link and span.style is not Style.CODE
 
 
 def _element(span: Span) -> dict[str, Any]:
