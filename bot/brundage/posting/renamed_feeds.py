@@ -103,11 +103,11 @@ def _audience(accounts: Iterable[Account]) -> set[str]:
     return {address for each in accounts if each.kind != CONSOLE for address in each.addresses}
 
 
-def _interests(feed: FeedSettings) -> set[str]:
+def _interests(feed: FeedSettings) -> frozenset[str]:
     """What tells two feeds of one model, or two topics, apart."""
     topic = feed.topic
     words = (*topic.keywords, *topic.examples, topic.description) if topic else feed.categories
-    return {fingerprint(each) for each in words if each}
+    return frozenset(fingerprint(each) for each in words if each)
 
 
 def _curators(settings: Settings, old: str, new: str) -> list[tuple[str, str]]:
