@@ -80,6 +80,12 @@ def test_a_listing_that_stalls_short_of_its_cutoff_is_not_taken_for_whole(bot, s
         assert len(daily_at(World(bot, arxiv), WEDNESDAY, after * MINUTE)) == 40
 
 
+def test_a_fresh_listing_that_pauses_with_papers_missing_throughout_is_waited_for(world):
+    world.daily(TUESDAY)
+    world.arxiv.lag(WEDNESDAY, late=lambda paper: int(paper.id[-1]) % 2, by=50 * MINUTE)
+    assert daily_at(world, WEDNESDAY, 5 * MINUTE) == listed(world, WEDNESDAY)
+
+
 def test_a_dry_run_does_not_wait_and_lets_nothing_post_the_half(world):
     world.arxiv.lag(WEDNESDAY, spread=HOUR)
     assert set() < daily_at(world, WEDNESDAY, 15 * MINUTE, "--dry-run") < listed(world, WEDNESDAY)

@@ -19,6 +19,8 @@ _REQUESTS_IN_A_SHORT_WAIT = 5
 _TELLING_SIZE = 30
 # A whole listing of the default categories has had as little as a third of the one before.
 _SMALLEST_SHARE = 0.2
+# Before midnight a longer wait costs little, so far less raises doubt.
+_SMALLEST_SHARE_BEFORE_MIDNIGHT = 0.8
 _TELLING_GAP = timedelta(hours=2)
 
 
@@ -48,7 +50,8 @@ def time_to_wait(
 ) -> timedelta:
     """How much longer the listing must stay as it is. It may be zero or less."""
     until_midnight = announcement_of(growth.day) + _PUBLISHING_TIME - harvest.now
-    is_young, is_short = until_midnight > timedelta(0), _looks_cut_short(growth.day, harvest)
+    is_young = until_midnight > timedelta(0)
+    is_short = _looks_cut_short(growth.day, harvest, is_young)
     if is_young or is_short or growth.was_seen:
         quiet = timedelta(minutes=settings.settle_minutes)
     else:
@@ -57,8 +60,8 @@ def time_to_wait(
     return max(left, until_midnight) if is_short else left
 
 
-def _looks_cut_short(day: date, harvest: Harvest) -> bool:
-    """Whether it is far smaller than the listing before, or ends far earlier before its cutoff.
+def _looks_cut_short(day: date, harvest: Harvest, is_young: bool) -> bool:
+    """Whether it is smaller than the listing before, or ends far earlier before its cutoff.
 
     Papers appear in the order of their submission, so the last hours are the ones missing.
     """
@@ -67,9 +70,14 @@ def _looks_cut_short(day: date, harvest: Harvest) -> bool:
     for each in harvest.submissions:
         submitted[days[each.paper.id]].append(each.submitted)
     day_before = max((other for other in submitted if other < day), default=None)
-    if day_before is None or len(submitted[day_before]) < _TELLING_SIZE:
+    if day_before is None:
         return False
-    if len(submitted[day]) < _SMALLEST_SHARE * len(submitted[day_before]):
+    share = len(submitted[day]) / len(submitted[day_before])
+    if is_young and share < _SMALLEST_SHARE_BEFORE_MIDNIGHT:
+        return True
+    if len(submitted[day_before]) < _TELLING_SIZE:
+        return False
+    if share < _SMALLEST_SHARE:
         return True
     gap, usual_gap = (cutoff_of(each) - max(submitted[each]) for each in (day, day_before))
     return gap > usual_gap + _TELLING_GAP
