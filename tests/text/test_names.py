@@ -18,11 +18,20 @@ from brundage.text.names import clean_byline, name_key, split_byline, surname
         ("Cy Moss; Di Lake, and others", "Cy Moss|Di Lake"),
         ("Cy Moss*, Senior Member, IEEE, Di Lake, Ph.D.", "Cy Moss|Di Lake"),
         (r"A. M\"uller (1) (Lab (North), X) \& C.~Anderson ((1) Y: Z)", "A. Müller|C. Anderson"),
+        ("Dock Team：Ada Reed, JR., Bo Stone Et Al.", "Dock Team|Ada Reed JR.|Bo Stone"),
+        ("Ada Reed$^{1,2}$, Bo Stone, 3rd and 20 others", "Ada Reed|Bo Stone 3rd"),
+        ("Ada Reed, for the Dock Team", "Ada Reed|Dock Team"),
+        ("Ada Reed on behalf of the Dock Team", "Ada Reed|Dock Team"),
         ("Mausam, Salman Al, Amy Fellows", "Mausam|Salman Al|Amy Fellows"),
     ],
 )
 def test_a_line_is_split_into_names(line, names):
     assert split_byline(line) == tuple(names.split("|"))
+
+
+@pytest.mark.parametrize("entry", ["Dr Ada Reed", "Prof. Dr. Ada Reed", "Ada Reed ET AL"])
+def test_what_surrounds_a_name_does_not_hide_the_person(entry):
+    assert [name_key(name) for name in clean_byline([entry])] == [name_key("Ada Reed")]
 
 
 def test_a_list_that_was_split_badly_is_mended():

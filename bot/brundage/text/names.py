@@ -9,20 +9,25 @@ from brundage.text.cleaning import one_line
 from brundage.text.tex import readable
 
 _SUFFIX = r"(?:[JS]n?r|II|III|IV)"
-_AFFILIATION = re.compile(r"\([^()]*\)")
+_ET_AL = r"(?i:et\.? ?al)\b\.?"
+_AFFILIATION = re.compile(r"\^?\([^()]*\)")
 _DEEPEST_AFFILIATION = 3
-_BETWEEN_NAMES = re.compile(r"[,;:，、]|(?<!\S)(?:and|AND|&)(?!\S)")
-_ONLY_A_SUFFIX = re.compile(rf"{_SUFFIX}\.?")
+_BETWEEN_NAMES = re.compile(r"[,;:，；：、]|(?<!\S)(?:and|AND|&|on behalf of(?: the)?)(?!\S)")
+_ONLY_A_SUFFIX = re.compile(rf"(?:{_SUFFIX}|[js]r|[JS]R|2nd|3rd)\.?")
 _NO_NAME = re.compile(
-    r"[\W\d_]*|others|Ph\.? ?D\.?|M\.D\.|IEEE"
+    r"[\W\d_]*|(?:\d+ )?others|Ph\.? ?D\.?|M\.D\.|IEEE"
     r"|(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow)"
 )
 _AROUND_A_NAME = re.compile(
-    r"^(?:and|&) |(?: and| &)$|(?:^|,? )(?:et\.? al\b\.?|and others)$|[*†‡]+$"
+    r"^(?:and|&|(?:for |on behalf of )the) |(?: and| &)$|[*†‡]+$"
+    rf"|(?:^|,? )(?:{_ET_AL}|and (?:\d+ )?others)$"
 )
 # These mark a list's entry that is not simply one name.
-_NEEDS_A_LOOK = re.compile(r"[,:&*†‡\\{~]|\b(?:and|al|[JS]n?r|I[IV]+)\b|^\S*$|Member|Fellow|Ph")
-_FOLDED_SUFFIX = re.compile(rf"(?<=\S)(?:, ?|[ -]){_SUFFIX.lower()}\.?(?=,|$)")
+_NEEDS_A_LOOK = re.compile(
+    rf"[,:：&*†‡\\{{~]|\b(?:and|the|[JS]n?r|I[IV]+)\b|\b{_ET_AL}|^\S*$|Member|Fellow|Ph"
+)
+_FOLDED_SUFFIX = re.compile(rf"(?<=\S)(?:, ?|[ -])(?:{_SUFFIX.lower()}|2nd|3rd)\.?(?=,|$)")
+_FOLDED_HONORIFIC = re.compile(r"^(?:(?:dr|prof)\.? )+(?=\S+ \S)")
 # A digit that clings to a name only points to an affiliation.
 _WORD = re.compile(r"[^\W\d_]+|\b\d+")
 _NICKNAME = re.compile(r'\([^()]*\)|["“][^"“”]*["”]')
@@ -58,7 +63,7 @@ def clean_byline(entries: Iterable[str]) -> tuple[str, ...]:
 def _parts(entry: str) -> list[str]:
     """Split at a colon and before a suffix. The comma of `Reed, Ada` is left alone."""
     # Release 0.1 took the start of `Jr-Wei Lin` for a suffix, and kept two names as one.
-    return re.split(rf":|, (?={_SUFFIX}(?:\.?$|[-. ]+\w+ \w))", entry)
+    return re.split(rf"[:：]|, (?={_SUFFIX}(?:\.?$|[-. ]+\w+ \w))", entry)
 
 
 @lru_cache(_NAMES_REMEMBERED)
@@ -76,7 +81,7 @@ def surname(name: str) -> str:
 
 def _words(name: str) -> list[str]:
     """From the first name to the last."""
-    plain = _NICKNAME.sub(" ", folded(name)).strip()
+    plain = _FOLDED_HONORIFIC.sub("", _NICKNAME.sub(" ", folded(name)).strip())
     if len(plain.split()) > 2:  # Ii is a surname too.
         plain = _FOLDED_SUFFIX.sub("", plain)
     last, _, first = plain.partition(",")
