@@ -18,15 +18,22 @@ _REFUSAL = re.compile(
     r"|抱歉|对不起|我无法|申し訳|すみません|죄송",
     re.IGNORECASE,
 )
-_LINK = re.compile(r"\w+://[!-~]*\w|(?:[\w-]+\.)+[a-z]{2,}(?:/[!-~]*\w)?", re.I | re.ASCII)
+_LINK = re.compile(
+    r"\w+://(?:[!-~]*\w)?|\bwww\.(?![\w-])|(?:[\w-]+\.)+[a-z]{2,}(?:/[!-~]*\w)?", re.I | re.ASCII
+)
+# Persian and Indic scripts need these within words. Beside ASCII they could only hide a link.
+_JOINER = re.compile(r"(?<=[^\0-~])[\u200c\u200d](?=[^\0-~])")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)(?<!\b0)[,. ](?=\d{3}(?!\d))")
 _NUMBER_WORDS = {
     "two": "2", "twice": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7",
     "eight": "8", "nine": "9", "ten": "10", "eleven": "11", "twelve": "12", "twenty": "20",
+    "thirteen": "13", "fourteen": "14", "fifteen": "15", "sixteen": "16", "seventeen": "17",
+    "eighteen": "18", "nineteen": "19",
     "thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "seventy": "70", "eighty": "80",
     "ninety": "90", "hundred": "100", "thousand": "1000",
 }  # fmt: skip
+_MAGNITUDE = re.compile(r"\b([mbt])(?:r?illion)s?\b|(?<=\d) ?([mbt])\b", re.IGNORECASE)
 
 
 class Unusable(BrundageError):
@@ -39,7 +46,11 @@ def checked_sentence(reply: str, paper_text: str, language: str) -> str:
     answer = reply.rpartition("</think>")[2].strip()
     if len(answer) > 2 * _LONGEST or "<think>" in answer:
         raise Unusable("wrote more than a sentence")
-    visible = "".join(char for char in answer if unicodedata.category(char) != "Cf")
+    visible = "".join(
+        char
+        for index, char in enumerate(answer)
+        if unicodedata.category(char) != "Cf" or _JOINER.match(answer, index)
+    )
     sentence = _PREFACE.sub("", readable(visible.replace("**", "")))
     sentence = re.sub(r'^["“]([^"“”]*)["”]$', r"\1", sentence)
     if _REFUSAL.search(sentence):
@@ -60,10 +71,14 @@ def _links(text: str) -> set[str]:
 
 
 def _numbers(text: str) -> set[str]:
-    """`1,500.5`, `1.500,5` and `１５００.５` are one number, as are `three` and `3`."""
+    """`1,500.5`, `1.500,5` and `１５００.５` are one number, as are `three` and `3`.
+
+    A magnitude counts as another: `7B` and `7 billion` both give `7` and `b`.
+    """
     text = unicodedata.normalize("NFKC", text)
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     found = set(_NUMBER.findall(_THOUSANDS_SEPARATOR.sub("", text).replace(",", ".")))
+    found |= {(word or letter).lower() for word, letter in _MAGNITUDE.findall(text)}
     words = (word.removesuffix("fold") for word in words_of(text))
     return found | {_NUMBER_WORDS[word] for word in words if word in _NUMBER_WORDS}
 
