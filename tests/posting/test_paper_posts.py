@@ -51,6 +51,16 @@ def test_in_a_short_post_the_sentence_replaces_the_reason_and_keeps_its_mark(cha
     assert "Why" not in post
 
 
+def test_on_bluesky_the_code_link_outlasts_the_sentences_aim():
+    claim = SENTENCE.removeprefix("We ").partition(", which")[0]
+    sentence = f"To warn of floods in good time, we {claim}"
+    assert texts(edition_of(summary=f"{sentence}."), "bluesky")[1].split("\n")[-3:] == [
+        "A small recurrent model that forecasts the tides of northern harbours from three buoys.",
+        PAPER.url,
+        "Code: https://github.com/tern/tides",
+    ]
+
+
 def test_x_without_links_speaks_of_none():
     settings = with_templates("x", paper="{title}\n{link}\nPDF: {pdf}\nCode: {code}\n{project}")
     assert texts(edition_of(), "x", settings)[1] == f"{PAPER.title}\narXiv:{PAPER.id}"

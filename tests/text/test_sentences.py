@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brundage.text.clauses import clause_cuts, without_announcement
+from brundage.text.clauses import clause_cuts, without_announcement, without_asides
 from brundage.text.code_links import project_link
 from brundage.text.sentences import split_sentences, stands_alone, without_lead_in
 from tests.support.papers import make_paper
@@ -120,3 +120,23 @@ def test_any_text_is_split_without_loss_and_cut_to_its_own_start(words):
 )
 def test_project_pages(comments, link):
     assert project_link(make_paper(comments=comments)) == link
+
+
+def test_a_finding_is_not_cut_within_its_condition():
+    assert not clause_cuts(
+        "We show that when a map of the northern harbours serves as the shared foundation for "
+        "both forecasts and warnings, floods become rare."
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "brief"),
+    [
+        ("To save time, we train Tide Models (TMs) on buoys.", "We train Tide Models on buoys."),
+        ("To test buoys, we sink them.", None),
+        ("We train Tide Models (TMs), and rank each TM.", None),
+        ("We test a strong model (BERT) on tides.", None),
+    ],
+)
+def test_asides_go_only_if_nothing_needs_them(sentence, brief):
+    assert without_asides(sentence) == (brief or sentence)

@@ -7,7 +7,7 @@ from brundage.domain import Entry, Paper
 from brundage.posting.format import Format
 from brundage.posting.messages import Card, Message, clipped, link_to, message_from
 from brundage.posting.shorten import Draft, Fields
-from brundage.text.clauses import clause_cuts, without_announcement
+from brundage.text.clauses import clause_cuts, without_announcement, without_asides
 from brundage.text.cleaning import one_line
 from brundage.text.code_links import code_link, project_link
 from brundage.text.sentences import split_sentences
@@ -16,6 +16,8 @@ from brundage.text.tex import readable
 MACHINE_WRITTEN = "Machine-written: "
 
 _FIRST_AUTHORS = 3
+# A link to code is worth no more than the last third of the sentence.
+_SHARE_KEPT_BESIDE_CODE = 2 / 3
 _LEAST_TITLE = "x" * 30
 
 
@@ -62,11 +64,16 @@ def _savings(entry: Entry, draft: Draft, form: Format) -> Iterator[Fields]:
 
     whole = one_line(entry.summary)
     direct = without_announcement(whole, draft.quoted["title"])
+    brief = without_announcement(without_asides(whole), draft.quoted["title"])
+    cuts = clause_cuts(brief)
     yield lean | {"summary": _marked(entry, direct)}
-    for sentence in (whole, direct):
-        yield bare | {"summary": _marked(entry, sentence)}
-    yield bare | {"summary": _marked(entry, direct), "authors": ""}
-    for sentence in clause_cuts(direct):
+    if draft.own["code"]:
+        long_cuts = [cut for cut in cuts if len(cut) >= _SHARE_KEPT_BESIDE_CODE * len(brief)]
+        for sentence in (brief, *long_cuts):
+            for authors in (one_author, ""):
+                yield lean | {"summary": _marked(entry, sentence), "authors": authors}
+    yield bare | {"summary": _marked(entry, whole)}
+    for sentence in (direct, brief, *cuts):
         for authors in (one_author, ""):
             yield bare | {"summary": _marked(entry, sentence), "authors": authors}
 

@@ -2,7 +2,7 @@
 
 import re
 
-from brundage.text.sentences import capitalised
+from brundage.text.sentences import capitalised, stands_alone
 
 _FEWEST_CHARACTERS = 55
 _WORTH_OF_A_WHOLE_CLAUSE = 1.3
@@ -18,6 +18,7 @@ _CLAUSE = re.compile(
 _PHRASE = re.compile(
     r",? (?=(?:by \w+ing|via|through|using|while|without|with|across|for|under|based on"
     r"|in order to|such as|including|rather than|instead of|that|which|where|during|within"
+    r"|featuring|(?:guided|powered) by"
     r"|consisting of|designed to|and an?(?= )|and [\w-]+(?=, an? )"
     r"|to (?:en\w+|\w+(?:ate|ize|ify|ove|uce))|and \w+[^s\W]s (?=the|an?\b))\b)"
 )
@@ -29,6 +30,10 @@ _QUALIFIER = re.compile(
 _BEFORE_THE_MAIN_CLAUSE = re.compile(
     r"(?:[^.;]*?,? (?=we )(?<!which )(?<!and ))(?<!^We )"
     r"|(?:While|Although|Despite|When|If|By|Using|Unlike|Across|Through|With|In|On|To)\b[^,]*, "
+)
+_CONDITION_OF_A_FINDING = re.compile(
+    r".*?\b(?:show|find|demonstrate|prove|reveal|argue|observe)s? that,? "
+    r"(?:when|if|while|although|despite|by|as|with|without|under|even|once|for|in)\b[^,]*(?:, |$)"
 )
 _UNFINISHED = re.compile(
     r"\b(?:an?|the|of|and|or|is|are|that|which|both|between|from|can|not|\w+ly|such|so|more|enough"
@@ -43,6 +48,9 @@ _ANNOUNCEMENT = re.compile(r"(?:We|This \w+) (?:propose|introduce|present|develo
 _MOTIVE = re.compile(
     r"(?:While|Although|Unlike|Despite|Motivated by|Inspired by|Departing from) .*?, (?=we )"
 )
+_AIM = re.compile(r"(?:To|In order to) (?!the |our ).*?, (?=we )")
+_POINTS_AT_THE_AIM = re.compile(r"\b(?:its?|the[my]|their|this|these|such)\b")
+_ABBREVIATION = re.compile(r" \(([A-Z][\w-]*[A-Z])s?\)")
 _NAME = re.compile(r"([^,:(]{2,70}?)(?: \(([^()]+)\))?[,:] (?=an? |the )")
 
 
@@ -60,6 +68,23 @@ def without_announcement(sentence: str, title: str) -> str:
     return capitalised(rest) if rest.startswith(("a ", "an ")) else sentence
 
 
+def without_asides(sentence: str) -> str:
+    """Without an opening aim, and without abbreviations that it gives but does not use."""
+    aim = _AIM.match(sentence)
+    if aim and not _POINTS_AT_THE_AIM.search(sentence, aim.end()):
+        main = capitalised(sentence[aim.end() :])
+        sentence = main if stands_alone(main) else sentence
+
+    def if_used(abbreviation: re.Match[str]) -> str:
+        before = re.findall(r"[^\W_]+", sentence[: abbreviation.start()])
+        # `Two models (BERT)` names an example, and abbreviates nothing.
+        initials = "".join(word[0].upper() for word in before)
+        is_spare = initials.endswith(abbreviation[1]) and sentence.count(abbreviation[1]) == 1
+        return "" if is_spare else abbreviation[0]
+
+    return _ABBREVIATION.sub(if_used, sentence)
+
+
 def clause_cuts(sentence: str) -> list[str]:
     """The sentence up to each clause, or phrase such as `by training on…`; the best first."""
     worth = {cut: float(len(cut)) for cut in _cuts(sentence, _PHRASE)}
@@ -69,6 +94,7 @@ def clause_cuts(sentence: str) -> list[str]:
 
 def _cuts(sentence: str, boundary: re.Pattern[str]) -> list[str]:
     preamble = None if sentence.startswith("We ") else _BEFORE_THE_MAIN_CLAUSE.match(sentence)
+    preamble = _CONDITION_OF_A_FINDING.match(sentence) or preamble
     earliest = (preamble.end() if preamble else 0) + _FEWEST_CHARACTERS
     cuts = []
     for found in boundary.finditer(sentence, earliest):

@@ -70,6 +70,7 @@ _DANGLING = re.compile(
     r"|^To (?:further|evaluate|validate|verify)\b|\ball (?:two|three|four) (?:gap|challenge|issue)s"
     r"|\beffective solution\b(?! to| for)|\b(?:improve|on|to|with|for) that (?!of|which)\w"
     r"|\bthat both (?:are|can|have)\b|^We (?:\S+ ){1,7}instead\b(?! of)"
+    r"|^We hope\b"
     r"|\((?:1|i)\)(?!.*\((?:2|ii)\))"
     r"|^(?:The|Our) (?:resulting|first|second|third|key|core|main|same|other)\b"
     r"|^The (?:method|model|framework|approach|system|algorithm|dataset|benchmark|idea|pipeline)\b"
