@@ -4,12 +4,14 @@ import gzip
 import json
 from datetime import date, timedelta
 from pathlib import Path
+from zipfile import ZipFile
 
+import numpy as np
 import psycopg
 import pytest
-from scipy.stats import spearmanr
 
 from brundage.domain import DailyEdition
+from brundage.scoring.card import MANIFEST
 from brundage.store.editions import find_editions
 from tests.support.curated import scores_of
 from tests.support.fake_arxiv import FakeArxiv, announced_at
@@ -111,11 +113,26 @@ def test_feeds_and_channels_renamed_in_the_upgrade_repeat_nothing(bot, mailboxes
         assert (mastodon.texts, mailboxes.mails) == ([], [])
 
 
-def test_a_model_file_opens_and_ranks_as_it_did(any_bot):
-    any_bot.run("models", "import", "me", HERE / "me.model")
+def scores_by(bot, file):
+    bot.run("models", "import", "me", file)
     papers = [paper for paper in PAPERS if paper.id in FACTS["scores"]]
-    scores = scores_of(any_bot, "me", write_papers(any_bot.folder / "papers.jsonl", papers))
-    # Not to the digit: 0.1.0 also read a paper's position in its listing.
-    assert scores == pytest.approx(FACTS["scores"], abs=0.1)
-    before = [FACTS["scores"][paper_id] for paper_id in scores]
-    assert spearmanr(before, list(scores.values())).statistic > 0.9
+    return scores_of(bot, "me", write_papers(bot.folder / "papers.jsonl", papers))
+
+
+def test_a_model_file_opens_and_scores_as_it_did(any_bot):
+    assert scores_by(any_bot, HERE / "me.model") == pytest.approx(FACTS["scores"], rel=1e-4)
+
+
+def test_a_model_that_read_the_position_in_the_listing_now_ignores_it(bot):
+    """Such a network has two more inputs, before the last 15, which are the authors' history."""
+    with ZipFile(HERE / "me.model") as old, ZipFile(bot.folder / "me.model", "w") as new:
+        parts = {name: old.read(name) for name in old.namelist()}
+        manifest = json.loads(parts[MANIFEST])
+        for name in ("network.direct", "network.hidden"):
+            layout = manifest["arrays"][name]
+            weights = np.frombuffer(parts[name], layout["dtype"]).reshape(layout["shape"])
+            weights = np.insert(weights, [-15, -15], 9, axis=0)
+            parts[name], layout["shape"] = weights.tobytes(), weights.shape
+        for name, content in (parts | {MANIFEST: json.dumps(manifest)}).items():
+            new.writestr(name, content)
+    assert scores_by(bot, bot.folder / "me.model") == pytest.approx(FACTS["scores"], rel=1e-4)
