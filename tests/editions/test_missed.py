@@ -4,6 +4,7 @@ import pytest
 
 from brundage.domain import Pick
 from brundage.store.picks import save_picks
+from tests.support.curated import LATER_DAYS, papers_of
 from tests.support.papers import make_paper
 
 MONDAY, TUESDAY, WEDNESDAY, THURSDAY = (date(2026, 3, day) for day in range(2, 6))
@@ -44,3 +45,18 @@ def test_the_feeds_rules_hold_and_it_can_be_switched_off(voted):
     assert missed(voted, TUESDAY) == [90]
     voted.configure(feeds={"main": {"missed_papers": 0}})
     assert missed(voted, WEDNESDAY) == []
+
+
+@pytest.mark.parametrize(
+    ("feed", "is_named"),
+    [({}, True), ({"on_site": True}, False), ({"on_site": True, "missed_papers": 2}, True)],
+)
+def test_a_list_of_ones_own_is_not_named_in_public_unasked(trained, feed, is_named):
+    day = LATER_DAYS[1]
+    trained.store(papers_of([day]))
+    trained.store([make_paper("2603.00001", LATER_DAYS[0], title="A Secret Pick")])
+    trained.configure(feeds={"main": feed})
+    with trained.context() as context, context.db.write() as tx:
+        pick = Pick("2603.00001", LATER_DAYS[0], votes=90)
+        save_picks(tx, context.settings.feeds["main"].model, [pick])
+    assert ("A Secret Pick" in trained.run("daily", "--no-poll", "--date", day).out) == is_named

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from brundage.config.audience import is_private
 from brundage.context import Context
 from brundage.domain import DailyEdition, Entry, Paper, Verdict
 from brundage.editions.judge import Judge
 from brundage.editions.select import ruling
 from brundage.scoring.batch import Batch
+from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.store.editions import already_chosen
 from brundage.store.papers import get_papers
 from brundage.store.picks import recent_votes
@@ -23,6 +25,8 @@ def with_missed(context: Context, judge: Judge, edition: DailyEdition) -> DailyE
     """They follow the day's own picks. A day that has none has no thread for them to end."""
     if judge.feed.topic or not (judge.feed.missed_papers and edition.chosen):
         return edition
+    if not _may_name_picks(context, judge):
+        return edition
     found = _most_voted(context, judge, edition)[: judge.feed.missed_papers]
     if not found:
         return edition
@@ -34,6 +38,17 @@ def with_missed(context: Context, judge: Judge, edition: DailyEdition) -> DailyE
     ids = {entry.paper.id for entry in missed}
     rest = [e for e in edition.entries if not e.verdict.chosen and e.paper.id not in ids]
     return replace(edition, entries=(*edition.chosen, *missed, *rest))
+
+
+def _may_name_picks(context: Context, judge: Judge) -> bool:
+    """Missed papers are the curator's picks, and a list of the operator's own may be private."""
+    curator = context.settings.curators.get(judge.model)
+    return (
+        judge.model in SHIPPED_NAMES
+        or bool(curator and curator.daily_papers)
+        or is_private(context.settings, judge.name)
+        or "missed_papers" in judge.feed.model_fields_set
+    )
 
 
 def _most_voted(context: Context, judge: Judge, edition: DailyEdition) -> list[tuple[Paper, int]]:
