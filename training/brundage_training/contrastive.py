@@ -35,7 +35,7 @@ def train_vectors(
 ) -> Array:
     """A vector for each column of `texts`, after this many pairs of papers."""
     rng = np.random.default_rng(0)
-    vectors = (start / (np.sqrt((start**2).sum(axis=1).mean()) + _TINY)).astype(np.float32)
+    vectors: Array = (start / (np.sqrt((start**2).sum(axis=1).mean()) + _TINY)).astype(np.float32)
     adagrad_sums = np.zeros(len(vectors), np.float32)
     for seen in range(0, pairs, texts.shape[0]):
         partners = _partners(coauthorship, self_paired_share, rng)

@@ -65,7 +65,8 @@ def gather_examples(
     quota = _daily_quota([others_per_day[day] for day in days], room)
 
     picks = {one.paper.id: one.pick for one in judged}
-    background, weights = [], {}
+    background: list[Paper] = []
+    weights: dict[str, float] = {}
     for day in sorted(days):
         drawn = sample_of(day, quota + judged_per_day[day])
         sample = [paper for paper in drawn if paper.id not in picks][:quota]
