@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 
 from brundage.editions.judge import Judges
+from brundage.models.registry import load_card
 from brundage.picks.thumbs import give_thumbs
 from brundage.scoring.batch import Batch
 from brundage.store.editions import find_editions
@@ -64,6 +65,15 @@ def test_an_own_model_learns_once_from_new_thumbs_before_the_next_edition(own):
     chosen_ids(own, DAY)
     assert version(own) == 2
     assert fmean(scores(own, "main", unseen)) > 1.5 * before
+
+
+def test_learning_from_thumbs_reads_no_more_papers_than_retraining(own):
+    store_days(own, EARLIER_DAYS)
+    own.configure(retraining={"most_papers": 500})
+    own.run("thumb", "main", "less", papers_of([DAY])[0].id)
+    chosen_ids(own, DAY)
+    with own.context() as context:
+        assert 400 < load_card(context, "me").papers <= 500
 
 
 def test_the_service_learns_from_thumbs_too(own):
