@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from datetime import date, timedelta
 from types import SimpleNamespace
 
 import numpy as np
@@ -116,6 +117,13 @@ def test_rare_picks_learn_from_the_days_between_them_too():
     examples = examples_of(papers, bursts.__contains__)
     assert len(examples) == len(papers)
     assert examples.sample_weight.sum() < 0.7 * len(papers)
+
+
+def test_the_latest_papers_are_not_learnt_as_passed_over_before_they_are_scored():
+    days = [date(2027, 1, 1) - timedelta(back) for back in range(40, -1, -1)]
+    papers = list(generate_papers(days, 40))
+    examples = examples_of(papers, set(papers[:400:40]).__contains__)
+    assert days[-12] < examples.papers[-1].day < days[-7]
 
 
 def test_works_that_are_not_on_arxiv_teach_their_subject_and_not_their_lack_of_a_category(bot):

@@ -50,9 +50,9 @@ def add_encoder(
     mixed = odds[later].copy()
     mixed[is_read[later]] = slope * both @ halves + offset
     validation = validation_of(held, mixed)
-    if validation.average_precision <= average_precision(
-        held.liked, odds[later], held.sample_weight
-    ):
+    weights = held.graded_weights()
+    with_it, without = (average_precision(held.liked, one, weights) for one in (mixed, odds[later]))
+    if with_it <= without:
         return own.noting("The sentence encoder did not help."), odds[later]
 
     pulls = whitening @ _fit(x, read) * slope * halves[1]

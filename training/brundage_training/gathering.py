@@ -22,6 +22,7 @@ MOST_PAPERS = 120_000
 _MOST_PAPERS_FOR_A_SHORT_LIST = 16_000
 # Below this share of picks, a paper that the curator never saw is almost surely no pick either.
 _RARE_PICKS = 0.03
+_YET_TO_BE_SCORED = timedelta(days=7)
 # A pick needs this many other papers within this many days.
 _FEWEST_NEARBY, _NEARBY = 5, 90
 # A week with fewer other papers holds only what was looked up, and says nothing of a rate.
@@ -61,7 +62,7 @@ def gather_examples(
     judged_per_day = Counter(one.paper.day for one in judged if one.on_arxiv)
     others_per_day = {day: count - judged_per_day[day] for day, count in papers_per_day.items()}
     covered = _with_background(covered_days(liked, papers_per_day, today), others_per_day)
-    days = _background_days(covered, others_per_day, len(liked), room)
+    days = _background_days(covered, others_per_day, len(liked), room, today)
     quota = _daily_quota([others_per_day[day] for day in days], room)
 
     picks = {one.paper.id: one.pick for one in judged}
@@ -98,7 +99,7 @@ def _labelled(
 
 
 def _background_days(
-    covered: set[date], others_per_day: Mapping[date, int], picks: int, room: int
+    covered: set[date], others_per_day: Mapping[date, int], picks: int, room: int, today: date
 ) -> set[date]:
     """The covered days; and those around them where picks are rare and there is room, or where the
     covered days hold little but the picks, as in a small category."""
@@ -107,8 +108,12 @@ def _background_days(
         return covered
     first, last = min(covered) - timedelta(_NEARBY), max(covered) + timedelta(_NEARBY)
     days = {day for day in others_per_day if first <= day <= last}
+    if passed_over < _FEWEST_IN_A_WEEK:
+        return days
+    # The latest papers are about to be scored, and must not first be learnt as passed over.
+    days = covered | {day for day in days if day < today - _YET_TO_BE_SCORED}
     are_rare = picks < _RARE_PICKS * sum(others_per_day[day] for day in days)
-    return days if are_rare or passed_over < _FEWEST_IN_A_WEEK else covered
+    return days if are_rare else covered
 
 
 def _comparable(examples: Examples) -> Examples:
