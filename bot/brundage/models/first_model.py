@@ -41,7 +41,7 @@ def train_first_model(context: Context, name: str, *, fetch: bool) -> None:
             return
         with context.db.write() as tx:
             forget(tx, new_thumbs_key(name))
-        train(context, name, None, None, fetch=fetch)
+        train(context, name, None, None, fetch=fetch, bounded=True)
 
 
 def _has_model(context: Context, name: str) -> bool:

@@ -34,17 +34,13 @@ def learn_from_thumbs(context: Context, name: str) -> None:
 
 
 def _train_again(context: Context, name: str) -> None:
-    """Within retraining's bounds, and so without the sentence encoder: an edition is waiting."""
-    from brundage.models.registry import load_card, save_model
-    from brundage.models.train import NO_PRIOR, recipe_for, stored_examples
-    from brundage_training.kinds import train_model
+    from brundage.models.registry import load_card
+    from brundage.models.train import NO_PRIOR, train
 
     with context.db.read() as tx:
         stored = versions(tx, name)
     if stored and not stored[-1].active:
         raise InputError(f"It was rolled back, and stays so until `brundage train {name}`.")
     card = load_card(context, name)
-    recipe = recipe_for(context, name, card.kind, card.prior or NO_PRIOR)
-    examples = stored_examples(context, name, most_papers=context.settings.retraining.most_papers)
-    version = save_model(context, name, train_model(name, examples, recipe, context.clock.now()))
-    log.info("%s has learnt from the new thumbs, and is now at version %s.", name, version)
+    model = train(context, name, card.kind, card.prior or NO_PRIOR, fetch=False, bounded=True)
+    log.info("%s has learnt from the new thumbs, and is now at version %s.", name, model.version)

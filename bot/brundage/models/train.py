@@ -26,13 +26,26 @@ NO_PRIOR = "none"
 
 
 def train(
-    context: Context, name: str, kind: str | None, prior: str | None, *, fetch: bool
+    context: Context,
+    name: str,
+    kind: str | None,
+    prior: str | None,
+    *,
+    fetch: bool,
+    bounded: bool = False,
 ) -> LoadedModel:
-    """Train, store the new version and put it in use."""
-    recipe = replace(recipe_for(context, name, kind, prior), encode=encoder(context))
+    """Train, store the new version and put it in use.
+
+    `bounded` is for when an edition is waiting on a small server: it keeps to retraining's limit
+    on papers, and does not try the sentence encoder.
+    """
+    recipe = recipe_for(context, name, kind, prior)
+    if not bounded:
+        recipe = replace(recipe, encode=encoder(context))
     if fetch:
         gather_background(context, name)
-    examples = stored_examples(context, name)
+    most_papers = context.settings.retraining.most_papers if bounded else None
+    examples = stored_examples(context, name, most_papers=most_papers)
     log.info("Learning from %s picks in %s papers.", f"{examples.picks:,}", f"{len(examples):,}")
     model = train_model(name, examples, recipe, context.clock.now())
     return LoadedModel(name, save_model(context, name, model), model.scorer, model.card)
