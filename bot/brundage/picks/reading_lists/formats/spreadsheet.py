@@ -66,8 +66,9 @@ def _entries(document: Document, table: Table) -> Iterator[tuple[Reference, str]
         for meaning, pattern in _COLUMNS.items()
     }
     if columns["rejected"]:
+        name = table.columns[columns["rejected"][0]]
         raise InputError(
-            f"{document.name} has a column `{table.columns[columns['rejected'][0]]}`, which is not read. "
+            f"{document.name} has a column `{name}`, which is not read. "
             "Give yes or no in a column `liked` instead."
         )
     dated = (columns["added"] or columns["date"])[:1]
