@@ -40,7 +40,8 @@ def post_the_day(bot, model, papers):
         )
         chosen = [entry["id"] for entry in bot.run("daily", "--json").objects]
         assert bot.run("daily", "--json").objects == []
-        assert [key for text in mastodon.texts for key in mentioned_ids(text)] == chosen
+        linked = [key for text in mastodon.texts for key in mentioned_ids(text)]
+        assert linked == [chosen[0], *chosen]  # The opening links to the best one.
     assert 3 <= len(chosen) <= 10
     assert bot.run("explain", chosen[0], "--json").objects[0]["sent_to"] == ["fedi"]
     return chosen
