@@ -67,6 +67,22 @@ def test_an_own_model_learns_once_from_new_thumbs_before_the_next_edition(own):
     assert fmean(scores(own, "main", unseen)) > 1.5 * before
 
 
+@pytest.mark.parametrize(("broken_off", "final_version"), [(2, 2), (3, 1)])
+def test_learning_that_breaks_off_is_tried_again_but_not_for_ever(
+    own, monkeypatch, broken_off, final_version
+):
+    def out_of_memory(*_):
+        raise OSError("killed")
+
+    own.run("thumb", "main", "less", papers_of([DAY])[0].id)
+    with monkeypatch.context() as patch:
+        patch.setattr("brundage.models.train.train_model", out_of_memory)
+        for _ in range(broken_off):
+            own.run("daily", "--no-poll", "--date", DAY, expect=1)
+    assert chosen_ids(own, DAY)
+    assert version(own) == final_version
+
+
 def test_learning_from_thumbs_reads_no_more_papers_than_retraining(own):
     store_days(own, EARLIER_DAYS)
     own.configure(retraining={"most_papers": 500})

@@ -3,34 +3,39 @@
 import logging
 
 from brundage.context import Context
-from brundage.errors import InputError, Interrupted
+from brundage.errors import InputError
 from brundage.picks.thumbs import new_thumbs_key
 from brundage.store.models import versions
 from brundage.store.state import forget, recall, remember
 
 log = logging.getLogger(__name__)
 
+# A training that keeps running out of memory must not hold up every edition.
+_MOST_TRIES = 3
+
 
 def learn_from_thumbs(context: Context, name: str) -> None:
     """If that fails, the model in use stays. No trial is held: a day's thumbs are too few."""
-    key = new_thumbs_key(name)
+    new_key, tries_key = new_thumbs_key(name), f"thumbs.tries.{name}"
     with context.db.read() as tx:
-        if not recall(tx, key):
+        if not (recall(tx, new_key) or recall(tx, tries_key)):
             return
     with context.db.waiting_for("retrain", context.clock.sleep):
         with context.db.write() as tx:
-            if not recall(tx, key):  # Another worker was first.
+            tries = recall(tx, tries_key) or 0
+            if not (tries or recall(tx, new_key)):  # Another worker was first.
                 return
-            # Before training, so that running out of memory cannot hold up every edition.
-            forget(tx, key)
+            # Now, so that a thumb given during the training counts as new.
+            forget(tx, new_key)
+            remember(tx, tries_key, tries + 1)
         try:
+            if tries >= _MOST_TRIES:
+                raise InputError(f"Training broke off {tries} times. Try `brundage train {name}`.")
             _train_again(context, name)
         except InputError as problem:
             log.warning("%s did not learn from the new thumbs. %s", name, problem)
-        except (Interrupted, KeyboardInterrupt):
-            with context.db.write() as tx:
-                remember(tx, key, True)
-            raise
+        with context.db.write() as tx:
+            forget(tx, tries_key)
 
 
 def _train_again(context: Context, name: str) -> None:
