@@ -12,6 +12,7 @@ from pydantic import SecretStr
 from brundage.posting import outbox
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import publish
+from brundage.posting.renames import register_accounts
 from brundage.store.database import Database
 from brundage.store.outbox import UNSENT, State, find_posts
 from brundage.store.papers import save_papers
@@ -120,6 +121,8 @@ class Schedules:
         channel_name, feed_name = rng.choice(["net", "social"]), rng.choice(["main", "ml"])
         if has_new_token:  # With a new name as well, nothing would tie it to the old channel.
             [channel_name] = settings.channels
+            with self.context.db.write() as tx:  # The same goes for a name that no run has seen.
+                register_accounts(tx, settings)
         feeds = {feed_name: feed.model_copy(update={"channels": (channel_name,)})}
         settings = settings.model_copy(update={"channels": {channel_name: channel}, "feeds": feeds})
         self.context = replace(self.context, settings=settings)
@@ -167,6 +170,8 @@ class Schedules:
 
     def _verify(self, seed, editions, start):
         assert self.fake.requests_while_limited <= self.forgotten_limits, f"seed {seed}"
+        with self.context.db.read() as tx:
+            assert not find_posts(tx, states=UNSENT, limit=1), f"seed {seed}"
         if self.is_chat:
             shown = re.findall(r"arxiv\.org/abs/([\d.]+)", " ".join(self.fake.texts[start:]))
             # Each edition is in order. A held one does not keep the next waiting.

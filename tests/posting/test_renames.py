@@ -7,7 +7,7 @@ import pytest
 
 from brundage.domain import Pick
 from brundage.store.picks import save_picks
-from tests.support.editions import daily_edition, queue, weekly_edition
+from tests.support.editions import daily_edition, papers_of, queue, weekly_edition
 from tests.support.fake_mastodon import FakeMastodon
 from tests.support.posting import WHOLE, connect, reconfigure, send, starts, states
 
@@ -138,6 +138,50 @@ def test_posts_of_a_removed_channel_are_trouble_until_dropped(bot, mastodon):
     assert "no longer configured" in bot.run("status", "--check", expect=1).out
     bot.run("outbox", "drop", "--channel", "net")
     bot.run("status", "--check")
+
+
+def test_a_token_that_comes_back_does_not_repeat_what_its_successor_posted(bot, mastodon):
+    stop_in_mid_thread(bot, mastodon)
+    first = mastodon.settings
+    mastodon.TOKEN = "a-second-token"
+    reconfigure(bot, {"ml": feed("fedi")}, fedi=mastodon.settings)
+    queue(bot, replace(daily_edition(), feed="ml"))
+    send(bot, expect=1)
+    assert starts(mastodon.texts) == WHOLE
+    mastodon.TOKEN = first["access_token"]
+    reconfigure(bot, {"ml": feed("fedi")}, fedi=first)
+    send(bot)
+    assert starts(mastodon.texts) == WHOLE
+
+
+def test_a_token_that_comes_back_sends_nothing_until_the_account_is_read(bot, mastodon):
+    def use_token(token):
+        mastodon.TOKEN = token
+        reconfigure(bot, {"main": feed("net")}, net=mastodon.settings)
+
+    first = mastodon.TOKEN
+    queue(bot, daily_edition(papers_of(MONDAY), MONDAY))
+    send(bot)
+    use_token("a-second-token")
+    stop_in_mid_thread(bot, mastodon)
+    use_token(first)
+    mastodon.read_faults.append("500")
+    send(bot, expect=None)
+    send(bot)
+    assert starts(mastodon.texts) == WHOLE * 2
+
+
+def test_a_feed_and_token_that_change_and_change_back_lose_no_thread(bot, mastodon):
+    first = mastodon.TOKEN
+    for name, token in (("main", first), ("ml", "a-second-token"), ("main", first)):
+        mastodon.TOKEN, mastodon.revoked = token, True
+        reconfigure(bot, {name: feed("net")}, net=mastodon.settings)
+        if len(states(bot)) < 2 * len(WHOLE):
+            queue(bot, replace(daily_edition(), feed=name))
+        send(bot, expect=None)
+    mastodon.revoked = False
+    send(bot)
+    assert starts(mastodon.texts) == WHOLE
 
 
 def test_edition_under_review_is_approved_after_a_rename(bot, mastodon):

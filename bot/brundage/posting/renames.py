@@ -137,7 +137,8 @@ def _has_day_from_successor(
     feed, kind, day = edition_labels(tx, [edition_id])[edition_id]
     return any(
         other.account_key == heir.key and not {feed, other.feed} <= settings.feeds.keys()
-        for other in served_on(tx, kind, day)
+        # Or two editions could each be skipped for the sake of the other.
+        for other in served_on(tx, kind, day, with_skipped=False)
     )
 
 

@@ -7,6 +7,7 @@ from datetime import date
 from sqlalchemy import ColumnElement, select, update
 
 from brundage.store.database import Transaction, put
+from brundage.store.outbox import State
 from brundage.store.tables.editions import editions
 from brundage.store.tables.outbox import accounts, posts
 
@@ -53,8 +54,11 @@ def served_by_other_feeds(tx: Transaction, feeds: Collection[str]) -> list[Serve
     return _served(tx, editions.c.kind == "daily", editions.c.feed.not_in(feeds))
 
 
-def served_on(tx: Transaction, kind: str, day: date) -> list[Served]:
-    return _served(tx, editions.c.kind == kind, editions.c.first_day <= day, editions.c.day >= day)
+def served_on(tx: Transaction, kind: str, day: date, *, with_skipped: bool = True) -> list[Served]:
+    conditions = [editions.c.kind == kind, editions.c.first_day <= day, editions.c.day >= day]
+    if not with_skipped:
+        conditions.append(posts.c.state != State.SKIPPED)
+    return _served(tx, *conditions)
 
 
 def _served(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Served]:
