@@ -10,10 +10,26 @@ down_revision = "0006"
 
 # The rules as they stood at this revision: a migration imports no application code.
 _SUFFIX = r"(?:[JS]n?r|II|III|IV)"
-_BETWEEN_NAMES = re.compile(rf"\n|:|, (?={_SUFFIX}(?:\.?$|[-. ]+\w+ \w))", re.MULTILINE)
-_AROUND_A_NAME = re.compile(r"^(?:and|&) |(?: and| &)$|(?:^|,? )(?:et\.? al\b\.?|and others)$")
-_NO_NAME = re.compile(r"[\W\d_]*|others")
-_MAY_BE_WRONG = re.compile(rf"[:&]|\b(?:al|and|others|{_SUFFIX})\b|^[\W\d_]+$", re.MULTILINE)
+_BETWEEN_NAMES = re.compile(
+    r"[\n;:，；：、]|(?<!\S)(?:AND|on behalf of(?: the)?)(?!\S)"
+    rf"|, (?={_SUFFIX}(?:\.?$|[-. ]+\w+ \w))",
+    re.MULTILINE,
+)
+# Release 0.1 took the affiliation from `Ada Reed^(1)`, and left the caret.
+_AROUND_A_NAME = re.compile(
+    r"^(?:and|&|for the) |(?: and| &)$|[*†‡^]+$"
+    r"|(?:^|,? )(?:(?i:et\.? ?al)\b\.?|and (?:\d+ )?others)$"
+)
+_ONLY_A_SUFFIX = re.compile(rf"(?:{_SUFFIX}|[js]r|[JS]R|2nd|3rd)\.?")
+_NO_NAME = re.compile(
+    r"[\W\d_]*|(?:\d+ )?others|Ph\.? ?D\.?|M\.D\.|IEEE"
+    r"|(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow)"
+)
+_MAY_BE_WRONG = re.compile(
+    r"[,;:，；：、&*†‡^]|^\S*$|^[\W\d_]+$|Member|Fellow|Ph\.? ?D"
+    r"|\b(?:(?i:and|et\.? ?al)|others|behalf|the)\b",
+    re.MULTILINE,
+)
 _PAPERS_AT_A_TIME = 20_000
 
 _papers = sa.table("papers", sa.column("id", sa.Text), sa.column("authors", sa.Text))
@@ -41,7 +57,7 @@ def _mended(authors: str) -> str:
     names: list[str] = []
     for part in _BETWEEN_NAMES.split(authors):
         name = _AROUND_A_NAME.sub("", part.strip(" ,"))
-        if re.fullmatch(rf"{_SUFFIX}\.?", name) and names:
+        if _ONLY_A_SUFFIX.fullmatch(name) and names:
             names[-1] += f" {name}"
         elif not _NO_NAME.fullmatch(name):
             names.append(name)
