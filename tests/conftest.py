@@ -1,4 +1,6 @@
 import os
+import socket
+import threading
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -61,3 +63,17 @@ def any_bot(request, tmp_path):
     on_postgres = request.param == "postgres"
     url = request.getfixturevalue("postgres").new_database() if on_postgres else None
     return Bot(tmp_path / "bot", url)
+
+
+@pytest.fixture
+def hanging_resolver(monkeypatch):
+    """No look-up of a host's name is answered, or leaves this process."""
+    ended = threading.Event()
+
+    def hang(*_):
+        ended.wait()
+        raise socket.gaierror
+
+    monkeypatch.setattr("_socket.getaddrinfo", hang)
+    yield
+    ended.set()

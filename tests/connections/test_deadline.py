@@ -32,6 +32,15 @@ def test_a_drip_is_cut_off_at_any_stage(client, timeout, scheme, opening):
         client(0.2).get(f"{scheme}://{address}")
 
 
+@pytest.mark.parametrize(
+    ("client", "never_sent"),
+    [(BoundedSession, requests.ConnectionError), (BoundedClient, httpx.ConnectError)],
+)
+def test_a_look_up_that_hangs_counts_as_never_sent(hanging_resolver, client, never_sent):
+    with pytest.raises(never_sent, match="look-up timed out"):
+        client(1).get("http://localhost")
+
+
 def test_a_library_that_tries_again_cannot_connect_after_the_deadline():
     def read_for_ever(address):
         while True:

@@ -5,15 +5,19 @@ Here a timer shuts down each socket that was connected inside the block. Python'
 `socket.connect` shows those sockets, even where a library hides them.
 
 Only this thread's new connections are covered, so a client must not keep one for later.
+
+A look-up of a host's name has no socket and takes no timeout. Inside the block it is made in a
+thread of its own, which is left behind if it takes too long.
 """
 
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from typing import Any, Self
 
 _LONGEST_CONNECT_SECONDS = 10
@@ -49,7 +53,7 @@ class Cutoff:
 
     def __init__(self, seconds: float) -> None:
         self.passed = False
-        self._seconds = seconds
+        self.seconds = seconds
         self._sockets: list[socket.socket] = []
         self._lock = threading.Lock()
         self._timer = threading.Timer(seconds, self._shut_down)
@@ -71,7 +75,7 @@ class Cutoff:
     def watch(self, connection: socket.socket) -> None:
         with self._lock:
             if self.passed:
-                raise DeadlinePassed(self._seconds)
+                raise DeadlinePassed(self.seconds)
             # A copy, because TLS takes the descriptor away from the original.
             copy = socket.fromfd(connection.fileno(), connection.family, connection.type)
             self._sockets.append(copy)
@@ -87,6 +91,27 @@ class Cutoff:
 @cache
 def _listen_for_connections() -> None:
     sys.addaudithook(_on_audit_event)
+    # The last two are how smtplib finds the name that it greets with.
+    for name in ("getaddrinfo", "gethostbyaddr", "gethostbyname"):
+        setattr(socket, name, partial(_look_up, getattr(socket, name)))
+
+
+def _look_up(resolve: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    if not (cutoffs := _in_force.get()):
+        return resolve(*arguments, **options)
+    answer: Future[Any] = Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(resolve(*arguments, **options))
+        except Exception as error:
+            answer.set_exception(error)
+
+    # A daemon, and not a pool's thread, which the process would wait for as it exits.
+    threading.Thread(target=ask, daemon=True).start()
+    if not wait([answer], connect_timeout(min(each.seconds for each in cutoffs))).done:
+        raise socket.gaierror(socket.EAI_AGAIN, "the name's look-up timed out")
+    return answer.result()
 
 
 def _on_audit_event(event: str, arguments: tuple[Any, ...]) -> None:

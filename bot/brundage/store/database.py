@@ -23,7 +23,6 @@ Transaction = Connection
 T = TypeVar("T")
 
 BUSY_SECONDS = 60
-_CONNECT_SECONDS = 10
 _IDS_PER_QUERY = 2000
 
 
@@ -176,11 +175,18 @@ def _postgres_engine(url: str) -> Engine:
             "Bad config: database.url must be postgres://user:password@host:port/name, "
             "with any @ in the password written %40."
         )
-    query = {"connect_timeout": str(_CONNECT_SECONDS), **parsed.query}
-    return create_engine(
-        parsed.set(query=query),
+    engine = create_engine(
+        parsed,
         # A prepared statement belongs to a connection, which a pooler shares among its clients.
         connect_args={"prepare_threshold": None},
         pool_pre_ping=True,
         hide_parameters=True,
     )
+
+    @event.listens_for(engine, "do_connect")
+    def _connect(_: object, __: object, arguments: list[Any], options: dict[str, Any]) -> object:
+        from brundage.connections.postgres import connect
+
+        return connect(*arguments, **options)
+
+    return engine
