@@ -19,7 +19,8 @@ class Mailboxes:
         self._options = server_options
         self.mails, self.recipients, self.answers = [], [], []
         self.subjects, self.texts = defaultdict(list), defaultdict(list)
-        self.full, self.late, self.most_recipients = set(), False, 100
+        self.full, self.late = set(), False
+        self.most_recipients, self.too_many = 100, 452
 
     def __enter__(self):
         self._server = Controller(self, "127.0.0.1", free_port(), ready_timeout=60, **self._options)
@@ -49,7 +50,7 @@ class Mailboxes:
         if _name(address) == "nobody":
             return "550 No such user"
         if len(envelope.rcpt_tos) == self.most_recipients:
-            return "452 4.5.3 Too many recipients"
+            return f"{self.too_many} Too many recipients"
         if _name(address) in self.full and not self.late:
             return "452 4.2.2 Mailbox full"
         envelope.rcpt_tos.append(address)

@@ -31,9 +31,10 @@ def test_retry_after_expiry_goes_only_to_those_who_missed_it(bot, mailboxes):
     assert mailboxes.counts == {"a": 1, "b": 1}
 
 
-def test_server_that_takes_few_recipients_at_a_time(bot, mailboxes):
+@pytest.mark.parametrize("code", [452, 552])
+def test_server_that_takes_few_recipients_at_a_time(bot, mailboxes, code):
     connect(bot, mail=mailboxes.settings(*"abcde"))
-    mailboxes.most_recipients = 2
+    mailboxes.most_recipients, mailboxes.too_many = 2, code
     queue(bot)
     send(bot)
     assert mailboxes.counts == dict.fromkeys("abcde", 1)

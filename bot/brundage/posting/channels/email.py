@@ -53,6 +53,11 @@ class Answer:
         """Half an answer, which has no code, is no refusal for good."""
         return self.code < _TEMPORARY.stop
 
+    @property
+    def may_mean_too_many(self) -> bool:
+        """Older servers answer 552 to one recipient too many (RFC 5321, 4.5.3.1.10)."""
+        return self.is_temporary or self.code in _MAILBOX_TROUBLE
+
     def __str__(self) -> str:
         words = self.words if isinstance(self.words, str) else self.words.decode(errors="replace")
         return f"the mail server answered {self.code} ({words})"
@@ -94,7 +99,7 @@ class EmailChannel(Channel):
             if answer.code == _OK:
                 post.note_reached(map(_fingerprint, accepted))
                 # A server takes only so many recipients at once, and defers the rest.
-                if deferred := [address for address in refused if refused[address].is_temporary]:
+                if deferred := [each for each, why in refused.items() if why.may_mean_too_many]:
                     groups.append(deferred)
             elif len(accepted) > 1 and answer.code in _MAILBOX_TROUBLE:
                 # The answer does not say whose mailbox it means.
