@@ -119,7 +119,7 @@ class Schedules:
             channel = channel.model_copy(update={"access_token": SecretStr(self.fake.TOKEN)})
             self.forgotten_limits += 1
         channel_name, feed_name = rng.choice(["net", "social"]), rng.choice(["main", "ml"])
-        if has_new_token:  # With a new name as well, nothing would tie it to the old channel.
+        if has_new_token:  # A new name as well needs `follow_renamed_feeds`: the weeks draw that.
             [channel_name] = settings.channels
             with self.context.db.write() as tx:  # The same goes for a name that no run has seen.
                 register_accounts(tx, settings)

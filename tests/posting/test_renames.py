@@ -98,6 +98,23 @@ def test_feed_renamed_along_with_a_new_token_finishes_the_thread_once(bot, masto
     assert [starts(thread) for thread in mastodon.threads()] == [WHOLE]
 
 
+def test_new_feed_name_channel_name_and_token_at_once_finish_the_thread(bot, mastodon):
+    stop_in_mid_thread(bot, mastodon)
+    mastodon.TOKEN = "another-token"
+    reconfigure(bot, {"ml": feed("fedi")}, fedi=mastodon.settings)
+    send(bot)
+    assert [starts(thread) for thread in mastodon.threads()] == [WHOLE]
+    assert states(bot) == ["sent"] * 4
+
+
+def test_a_new_feed_of_another_taste_takes_over_no_thread(bot, mastodon):
+    stop_in_mid_thread(bot, mastodon)
+    with FakeMastodon(bot.clock) as other:
+        reconfigure(bot, {"sky": feed("fedi") | {"categories": ["astro-ph"]}}, fedi=other.settings)
+        assert "no longer configured" in send(bot, expect=1).err
+    assert not other.posts
+
+
 def test_another_account_under_the_old_name_gets_the_whole_thread(bot, mastodon):
     stop_in_mid_thread(bot, mastodon)
     with FakeMastodon(bot.clock) as other:

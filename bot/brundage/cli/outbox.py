@@ -145,7 +145,9 @@ def edit(ctx: typer.Context, edition: Waiting = None, drop: Drop = None, add: Ad
 
 def _deliver(context: "Context") -> None:
     from brundage.posting.deliver import deliver
+    from brundage.posting.renamed_feeds import follow_renamed_feeds
 
+    follow_renamed_feeds(context)
     problems = deliver(context).problems
     for problem in problems:
         log.error("%s", problem)

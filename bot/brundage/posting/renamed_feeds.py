@@ -22,6 +22,7 @@ from brundage.store.feed_names import (
     rename_feed,
     stored_feeds,
 )
+from brundage.store.outbox import channels_with_work
 from brundage.store.thumbs import thumbs_apart
 
 log = logging.getLogger(__name__)
@@ -67,12 +68,14 @@ def _new_names(tx: Transaction, settings: Settings) -> dict[str, str]:
     }
     staying = {name for name in before.keys() & audiences if before[name] & audiences[name]}
     free = {name: audience for name, audience in audiences.items() if name not in staying}
-    found = {
-        old.name: heirs[0]
-        for old in stored
-        if old.name not in staying
-        and len(heirs := _heirs(old, before[old.name], settings, free)) == 1
-    }
+    in_use = {account.key for account in configured.values()}
+    stranded = {key: accounts[key].kind for key in channels_with_work(tx) if key not in in_use}
+    found = {}
+    for old in stored:
+        if old.name not in staying:
+            heirs = _heirs(old, before[old.name], settings, free)
+            if len(heirs := heirs or _heirs_with_new_tokens(old, stranded, settings, free)) == 1:
+                found[old.name] = heirs[0]
     wanted = list(found.values())
     found = {old: new for old, new in found.items() if wanted.count(new) == 1}
     # A name that has editions is free only if they move too.
@@ -90,13 +93,39 @@ def _heirs(
     for name, readers in free.items():
         feed = settings.feeds[name]
         same_readers = audience & readers or (has_left and not audience and not readers)
-        if not same_readers or old.model != ("topic" if feed.topic else feed.model):
+        if not same_readers or old.model != _model(feed):
             continue
         if old.interests is None or old.interests == _interests(feed):
             same.append(name)
         elif has_left and (not feed.topic or old.interests & _interests(feed)):
             alike.append(name)
     return same or alike
+
+
+def _heirs_with_new_tokens(
+    old: StoredFeed, stranded: Mapping[str, str], settings: Settings, free: Iterable[str]
+) -> list[str]:
+    """A new token hides that the readers are the same, so taste and a thread left waiting must do.
+
+    `stranded` holds the kinds of the removed accounts that have posts waiting. Only public ones
+    count: a new webhook or mailbox may be somebody else's.
+    """
+    kinds = {stranded[key] for key in old.account_keys & stranded.keys()}
+    public = {
+        name for name, each in settings.channels.items() if each.is_public and each.kind in kinds
+    }
+    return [
+        name
+        for name in free
+        if old.name not in settings.feeds
+        and public.intersection((feed := settings.feeds[name]).channels)
+        and old.model == _model(feed)
+        and old.interests in (None, _interests(feed))
+    ]
+
+
+def _model(feed: FeedSettings) -> str:
+    return "topic" if feed.topic else feed.model
 
 
 def _audience(accounts: Iterable[Account]) -> set[str]:
