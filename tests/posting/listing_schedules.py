@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import date, timedelta
 
 from tests.posting.schedules import POST_FAULTS, READ_FAULTS
@@ -34,7 +34,7 @@ def play_week(bot, seed):
             arxiv.lag(day, spread, lambda _: rng.random() < 0.3, by, restamp=rng.random() < 0.5)
         for day in DAYS:
             if day == DAYS[0] or rng.random() < 0.5:
-                _rename(bot, rng, network.settings, mailboxes.settings(*READERS))
+                _rename(bot, rng, network, mailboxes)
             network.faults.extend(rng.choices([*POST_FAULTS, None, None], k=rng.randrange(3)))
             network.read_faults.extend(rng.choices([*READ_FAULTS, None], k=rng.randrange(2)))
             mailboxes.full = set(rng.sample(READERS, rng.randrange(2)))
@@ -61,10 +61,18 @@ def play_week(bot, seed):
         assert _papers_in(mailboxes.texts[reader]) == once, f"seed {seed}"
 
 
-def _rename(bot, rng, account, mail):
-    one, other = rng.sample(["net", "mail", "lab"], 2)
-    feeds = {rng.choice(["main", "ml", "picks"]): EVERY_PAPER | {"channels": [one, other]}}
-    reconfigure(bot, feeds, **{one: account, other: mail})
+def _rename(bot, rng, network, mailboxes):
+    """The readers are dealt anew to one or two mail channels, and Mastodon's token may change."""
+    if network.settings["kind"] == "mastodon":
+        network.TOKEN = rng.choice(["first-token", "second-token"])
+    account, *mails = rng.sample(["net", "mail", "lab"], 3)
+    lists = defaultdict(list)
+    for reader in READERS:
+        lists[rng.choice(mails)].append(reader)
+    channels = {name: mailboxes.settings(*readers) for name, readers in lists.items()}
+    channels[account] = network.settings
+    feeds = {rng.choice(["main", "ml", "picks"]): EVERY_PAPER | {"channels": list(channels)}}
+    reconfigure(bot, feeds, **channels)
 
 
 def _papers_in(texts):

@@ -17,7 +17,13 @@ from brundage.posting.channels.base import (
     ThreadWaits,
 )
 from brundage.posting.courier import Courier
-from brundage.posting.renames import all_accounts, hand_over, heirs_of, register_accounts
+from brundage.posting.renames import (
+    all_accounts,
+    hand_over,
+    heirs_of,
+    put_in_doubt,
+    register_accounts,
+)
 from brundage.posting.report import DeliveryProblem, DeliveryReport, stranded
 from brundage.posting.wrong_clock import undo_future_times
 from brundage.store.accounts import Account, stored_accounts
@@ -77,17 +83,15 @@ def _accounts_with_work(context: Context) -> list[tuple[Account, bool]]:
         configured = {account.key for account in register_accounts(tx, settings).values()}
         undo_future_times(context, tx)
         removed = [each for each in stored_accounts(tx).values() if each.key not in configured]
-        for account in removed:
-            # It may now be posted to with another token, so its record is no longer complete.
-            if (state := channel_state(tx, account.key)).known_since:
-                save_channel_state(tx, replace(state, known_since=None))
         replaced = [account for account in removed if heirs_of(tx, settings, account)]
     for account in replaced:
         with context.db.exclusive(channel_lock(account.key)) as ours:
             if ours:
                 with suppress(PostChanged), context.db.write() as tx:
                     hand_over(tx, settings, account)
-    with context.db.read() as tx:
+    with context.db.write() as tx:
+        for account in removed:
+            put_in_doubt(tx, account)
         accounts = all_accounts(tx, settings)
         return [(accounts[key], key in configured) for key in channels_with_work(tx)]
 
@@ -151,16 +155,8 @@ class _Pass(threading.Thread):
                 self._send_all(self.channel)
         elif waiting := self._open_posts():
             self._report(stranded(self.channel_name, len(waiting)))
-            self._check_again_on_return(waiting)
         if left := self._expire(*OPEN):
             self._report_held(left)
-
-    def _check_again_on_return(self, waiting: list[Post]) -> None:
-        """Under another name and token, the same account may get these posts meanwhile."""
-        for post in waiting:
-            if post.checked and post.state not in (State.HELD, State.RELEASED):
-                with suppress(PostChanged), self.context.db.write() as tx:
-                    change(tx, post, checked=False)
 
     def _send_all(self, channel: Channel) -> None:
         now = self.context.clock.now()

@@ -1,11 +1,14 @@
 """What was posted belongs to the account, however the feeds and channels are renamed."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 
 from brundage.config.feeds import CONSOLE
 from brundage.config.settings import Settings
 from brundage.domain import DailyEdition, Edition, WeeklyEdition
 from brundage.posting.identity import match_accounts
+from brundage.posting.moved_recipients import follow_moved_recipients
 from brundage.store.accounts import (
     Account,
     Served,
@@ -15,9 +18,18 @@ from brundage.store.accounts import (
     served_on,
     stored_accounts,
 )
+from brundage.store.channels import channel_state, save_channel_state
 from brundage.store.database import Transaction, lock_until_commit
 from brundage.store.editions import find_editions
-from brundage.store.outbox import OPEN, UNSENT, State, change, edition_labels, find_posts
+from brundage.store.outbox import (
+    OPEN,
+    UNSENT,
+    PostChanged,
+    State,
+    change,
+    edition_labels,
+    find_posts,
+)
 
 
 def configured_accounts(tx: Transaction, settings: Settings) -> dict[str, Account]:
@@ -38,6 +50,7 @@ def register_accounts(
     lock_until_commit(tx, "accounts")
     stored, configured = stored_accounts(tx), configured_accounts(tx, settings)
     wanted = {configured[name].key for name in names} | stored.keys()
+    wanted |= follow_moved_recipients(tx, stored, configured.values())
     for account in configured.values():
         if account.key in wanted and account != stored.get(account.key):
             save_account(tx, account)
@@ -128,6 +141,17 @@ def hand_over(tx: Transaction, settings: Settings, old: Account) -> None:
             for post in posts:
                 change(tx, post, checked=False, **(unsent if post.state is State.SENT else {}))
         move_posts(tx, edition_id, old, heir)
+
+
+def put_in_doubt(tx: Transaction, removed: Account) -> None:
+    """It may now be posted to with another token, so if it returns it must be read again."""
+    lock_until_commit(tx, "accounts")
+    if (state := channel_state(tx, removed.key)).known_since:
+        save_channel_state(tx, replace(state, known_since=None))
+    for post in find_posts(tx, channel=removed.key, states=OPEN):
+        if post.checked and post.state not in (State.HELD, State.RELEASED):
+            with suppress(PostChanged):
+                change(tx, post, checked=False)
 
 
 def _has_day_from_successor(

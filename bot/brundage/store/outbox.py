@@ -109,8 +109,12 @@ def find_posts(
     channel: str | Collection[str] | None = None,
     states: Collection[State] | None = None,
     limit: int | None = None,
+    for_update: bool = False,
 ) -> list[Post]:
-    """In the order of sending. A limit keeps the newest."""
+    """In the order of sending. A limit keeps the newest.
+
+    With `for_update`, nobody else changes them until this write transaction ends.
+    """
     conditions: list[ColumnElement[bool]] = []
     if ids is not None:
         conditions.append(posts.c.id.in_(ids))
@@ -121,7 +125,8 @@ def find_posts(
     if states is not None:
         conditions.append(posts.c.state.in_(states))
     order = (posts.c.edition_id.desc(), posts.c.channel.desc(), posts.c.position.desc())
-    rows = tx.execute(select(posts).where(*conditions).order_by(*order).limit(limit)).all()
+    query = select(posts).where(*conditions).order_by(*order).limit(limit)
+    rows = tx.execute(query.with_for_update() if for_update else query).all()
     return [Post(**{**row._asdict(), "state": State(row.state)}) for row in reversed(rows)]
 
 

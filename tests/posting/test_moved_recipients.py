@@ -1,0 +1,53 @@
+"""A mail that waits belongs to its recipient, whichever channel the config moves them to."""
+
+import pytest
+
+from tests.support.editions import queue
+from tests.support.posting import reconfigure, send, states
+
+
+def arrange(bot, mailboxes, channels):
+    """Each letter is a mailbox. The channel `apart` belongs to another feed."""
+    feeds = {"main": {"channels": [name for name in channels if name != "apart"]}}
+    if "apart" in channels:
+        feeds["other"] = {"channels": ["apart"]}
+    reconfigure(bot, feeds, **{name: mailboxes.settings(*each) for name, each in channels.items()})
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "readers"),
+    [
+        ({"lab": "ab"}, {"lab": "a", "more": "b"}, "ab"),
+        ({"lab": "ab"}, {"lab": "b", "more": "a"}, "ab"),
+        ({"lab": "ab", "more": "c"}, {"lab": "a", "more": "bc"}, "abc"),
+        ({"lab": "ab", "more": "cd"}, {"lab": "abc", "more": "d"}, "abcd"),
+        ({"lab": "ab", "more": "cd"}, {"lab": "ad", "more": "cb"}, "abcd"),
+        ({"lab": "a", "more": "b"}, {"lab": "ab"}, "ab"),
+        ({"lab": "ab", "more": "bc"}, {"lab": "a", "more": "bc"}, "abc"),
+        ({"lab": "ab", "more": "bc"}, {"lab": "ab", "more": "c"}, "abc"),
+        ({"lab": "ab", "apart": "c"}, {"lab": "a", "apart": "bc"}, "ab"),
+        ({"lab": "ab"}, {"lab": "a"}, "a"),
+        ({"lab": "ab"}, {"lab": "az"}, "az"),
+    ],
+)
+def test_each_recipient_gets_the_mail_once(bot, mailboxes, before, after, readers):
+    arrange(bot, mailboxes, before)
+    mailboxes.full = {"b"}
+    queue(bot)
+    send(bot, expect=1)
+    arrange(bot, mailboxes, after)
+    mailboxes.full = set()
+    send(bot)
+    arrange(bot, mailboxes, before)
+    send(bot)
+    assert mailboxes.counts == dict.fromkeys(readers, 1)
+
+
+def test_a_mail_that_may_be_out_is_still_held_after_a_move(any_bot, mailboxes):
+    arrange(any_bot, mailboxes, {"lab": "ab"})
+    mailboxes.answers.append("hang up")
+    queue(any_bot)
+    send(any_bot, expect=1)
+    arrange(any_bot, mailboxes, {"lab": "a", "more": "b"})
+    send(any_bot, expect=1)
+    assert (states(any_bot), mailboxes.counts) == (["held", "held"], {"a": 1, "b": 1})
