@@ -5,12 +5,13 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from brundage.store.state import recall, remember
 from tests.support.bot import Bot
 from tests.support.fake_arxiv import FakeArxiv, announced_at, cutoff_for
+from tests.support.fuzzing import examples
 from tests.support.loopback import Reply
 from tests.support.papers import generate_papers, make_paper, weekdays
 from tests.support.service import Service
@@ -231,7 +232,7 @@ def test_the_cursor_of_the_first_release_carries_on(world):
 
 
 @pytest.mark.slow
-@settings(max_examples=3)
+@examples(quick=3, fuzz=30)
 @given(rng=st.randoms(use_true_random=True))
 def test_however_listings_lag_each_paper_is_read_once(tmp_path_factory, rng):
     bot = Bot(tmp_path_factory.mktemp("bot"))

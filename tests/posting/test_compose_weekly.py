@@ -4,13 +4,14 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from brundage.config.settings import Settings
 from brundage.domain import CountedIn, TermState
 from tests.support.composing import CHANNELS, assert_fits, texts
 from tests.support.editions import weekly_edition
+from tests.support.fuzzing import examples
 
 MEANING = "ZipNet is a network that packs its own weights as it learns."
 COOLED = {"state": TermState.COOLED, "change": -0.6, "last_listed": date(2026, 1, 5), "weeks": 4}
@@ -57,7 +58,7 @@ def test_wording_without_a_state_is_not_used_for_a_term_that_cooled():
 
 
 @pytest.mark.parametrize("channel", CHANNELS)
-@settings(max_examples=25)
+@examples(quick=25, fuzz=500)
 @given(term=awkward, meaning=awkward, other=awkward)
 def test_every_post_fits(channel, term, meaning, other):
     edition = edition_with(

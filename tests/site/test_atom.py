@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import feedparser
 import lxml.etree
 import lxml.html
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brundage.config.site import SiteSettings
@@ -18,6 +18,7 @@ from brundage.store.site import Outline
 from brundage.text.tex import readable
 from brundage.trends.growth import Grown, Growth
 from brundage.trends.term_records import TermRecord
+from tests.support.fuzzing import examples
 from tests.support.papers import make_paper
 from tests.support.site import HOSTILE, build
 from tests.support.stored_editions import make_day, make_week, store_editions
@@ -138,7 +139,7 @@ _PIECES = st.sampled_from([*"<>&\"'\x00\x0b\x1b\x85\u2028\u202e\ufffe", "</p>", 
 
 @given(st.lists(_PIECES | st.text(max_size=5), min_size=1, max_size=8).map("".join))
 @example(HOSTILE)
-@settings(max_examples=settings().max_examples // 4)  # Each compiles every template.
+@examples(quick=10, fuzz=300)  # Each compiles every template.
 def test_any_text_stays_text(text):
     files, title = rendered(text), readable(f"T {text}")
 

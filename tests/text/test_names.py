@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brundage.text.cleaning import one_line
 from brundage.text.names import clean_byline, name_key, split_byline, surname
+from tests.support.fuzzing import texts_of
 
 
 @pytest.mark.parametrize(
@@ -87,6 +89,32 @@ def test_a_split_line_needs_no_more_mending(line):
     names = split_byline(line)
     assert all(map(name_key, names))
     assert not any(mark in name for name in names for mark in ":;,")
+
+
+@given(texts_of("Ada Reed", " Jr.", " and ", " et al.", '\\"u', "Dr ", *" ,:;(){}$^&*：", most=30))
+def test_any_line_gives_clean_names(line):
+    for name in (*split_byline(line), *clean_byline(line.split(","))):
+        assert name == one_line(name) != ""
+        assert surname(name) in name_key(name)
+
+
+PEOPLE = ["Ada Reed", "B. Stone Jr.", "Jr-Wei Lin", "Anders Ørsted", "Etal Andrews", "李 明"]
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(PEOPLE),
+            st.sampled_from(["", "*", " (1)", " (Dock Labs, Oslo (Norway) and MIT)"]),
+            st.sampled_from([", ", "; ", " and ", ", and ", " & ", ": ", "，"]),
+        ),
+        max_size=6,
+    ),
+    st.sampled_from(["", " et al.", ", et al", " and 20 others"]),
+)
+def test_names_are_found_again_however_they_are_joined(people, ending):
+    line = "".join(map("".join, people)) + f"Cy Last{ending}"
+    assert split_byline(line) == (*(name for name, _, _ in people), "Cy Last")
 
 
 def test_never_authors_sees_through_every_byline(bot):

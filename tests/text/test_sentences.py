@@ -1,10 +1,16 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brundage.editions.summaries import authors_sentence
 from brundage.text.clauses import clause_cuts, without_announcement, without_asides
+from brundage.text.cleaning import one_line
 from brundage.text.code_links import project_link
 from brundage.text.sentences import split_sentences, stands_alone, without_lead_in
+from brundage.text.tex import readable
+from tests.support.fuzzing import texts_of
 from tests.support.papers import make_paper
 
 
@@ -73,36 +79,31 @@ def test_a_cut_never_drops_a_condition_or_the_main_clause():
     assert clause_cuts(f"{aside}, using buoys we find otherwise.") == []
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                *[
-                    "We",
-                    "we",
-                    "this",
-                    "that",
-                    "which",
-                    "by",
-                    "using",
-                    "a",
-                    "(",
-                    ")",
-                    ",",
-                    ";",
-                    ".",
-                    "…",
-                    "Tern",
-                ],
-                "",
-            ]
-        )
-    )
-)
+WORDS = ["We", "we", "this", "that", "which", "by", "using", "a", "Tern", "", *"(),;.…"]
+
+
+@given(st.lists(st.sampled_from(WORDS)))
 def test_any_text_is_split_without_loss_and_cut_to_its_own_start(words):
     text = " ".join(filter(None, words * 4))
     assert "".join(split_sentences(text[:500])).replace(" ", "") == text[:500].replace(" ", "")
     assert all(text.startswith(cut[:-1]) for cut in clause_cuts(text))
+
+
+PROSE = texts_of(
+    *("To address this, ", "we propose ", "We introduce Tern, a ", "Results: ", "However, "),
+    *("tide model ", "that ", "which ", "(TM) ", "e.g. ", "this gap ", "$x^2$ ", "by using "),
+    *(". ", "? ", ", ", "; ", ": ", "(", ")"),
+    most=40,
+)
+
+
+@given(PROSE, PROSE)
+def test_any_abstract_gives_one_line_of_its_own_words(title, abstract):
+    sentence = authors_sentence(make_paper(title=title, abstract=abstract))
+    assert sentence == one_line(sentence)
+    brief = without_announcement(without_asides(sentence), title)
+    for shorter in (sentence, brief, *clause_cuts(brief)):
+        assert set(re.findall("[a-z]", shorter.lower())) <= set(readable(abstract).lower())
 
 
 @pytest.mark.parametrize(

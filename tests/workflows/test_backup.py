@@ -21,6 +21,7 @@ from brundage.store.drafts import drafting
 from brundage.store.editions import add_edition
 from brundage.store.models import add_version
 from tests.support.bot import Bot
+from tests.support.fuzzing import examples
 from tests.support.papers import make_paper
 from tests.support.rows import all_rows, an_edition, fill
 
@@ -120,11 +121,11 @@ def test_another_programs_table_counts_as_something(original, any_bot):
 @given(data=st.data())
 def test_a_cut_off_or_altered_file_is_refused_before_a_database_exists(original, bot, data):
     content = bytearray(original.file.read_bytes())
-    place = data.draw(st.integers(-len(content), len(content) - 1))
+    index = data.draw(st.integers(-len(content), len(content) - 1))
     if change := data.draw(st.integers(0, 255) | st.just(0)):
-        content[place] ^= change
+        content[index] ^= change
     else:
-        del content[place:]
+        del content[index:]
     (bot.folder / "bad.zip").write_bytes(content)
     assert "Nothing was changed" in bot.run("restore", bot.folder / "bad.zip", expect=2).err
     assert not (bot.folder / "data").exists()
@@ -158,6 +159,7 @@ def test_a_restore_that_fails_late_leaves_postgres_empty_and_usable(original, po
 
 
 @pytest.mark.slow
+@examples(quick=60, fuzz=400)  # Each builds a database.
 @given(data=st.data())
 def test_any_sealed_contents_are_restored_or_refused(original, tmp_path_factory, data):
     name = data.draw(st.sampled_from(["manifest.json", "editions.jsonl", "state.jsonl"]))

@@ -5,6 +5,7 @@ import logging
 import requests
 
 from brundage.config.summaries import SummarySettings
+from brundage.connections import MALFORMED
 from brundage.connections.requests_session import BoundedSession
 from brundage.domain import Paper
 from brundage.editions.reply_checks import Unusable, checked_sentence
@@ -52,7 +53,7 @@ class LanguageModel:
         try:
             choice = reply.json()["choices"][0]
             content, ending = choice["message"]["content"], choice.get("finish_reason")
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except MALFORMED:
             raise Unusable("did not answer as OpenAI's API does; check summaries.url") from None
         if not isinstance(content, str) or ending in ("length", "content_filter"):
             raise Unusable("refused or broke off")

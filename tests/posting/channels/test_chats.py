@@ -3,7 +3,7 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -17,6 +17,7 @@ from tests.posting.test_compose import TRAPS
 from tests.support.editions import DAY, chart, daily_edition, papers_of, queue, weekly_edition
 from tests.support.fake_chats import CHATS, FakeDiscord, FakeNtfy, FakeSlack
 from tests.support.fake_network import json_reply
+from tests.support.fuzzing import examples
 from tests.support.papers import make_paper
 from tests.support.postgres import free_port
 from tests.support.posting import connect, everything_shown, reconfigure, send, states
@@ -238,6 +239,7 @@ def markup_in(text):
     ]
 
 
+@pytest.mark.hypothesis
 def test_hostile_text_fits_and_neither_pings_nor_formats(bot, chat):
     links = PrivateLinks("main", SERVICE, b"key")
 
@@ -260,7 +262,7 @@ def test_hostile_text_fits_and_neither_pings_nor_formats(bot, chat):
             return re.findall("mrkdwn|broadcast", str(sent["blocks"]))
         return markup_in(body_of(page, "markdown")), re.findall("</?\\w+", body_of(page, "html"))
 
-    @settings(max_examples=settings.default.max_examples // 2)
+    @examples(quick=30, fuzz=1000)
     @given(hostile)
     def check(text):
         assert markup_of(text) == plain

@@ -2,39 +2,36 @@
 
 from contextlib import closing, suppress
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 
 from brundage.posting.accounts import open_channel
 from brundage.posting.channels.base import ChannelError, Outgoing
+from brundage.posting.chat_layout import excerpt, part_labels
+from brundage.posting.compose import compose
 from brundage.posting.messages import Message
-from tests.support.editions import chart
-from tests.support.fake_network import json_reply
-from tests.support.loopback import Reply
+from tests.support.editions import chart, daily_edition
+from tests.support.fake_chats import CHATS
+from tests.support.fuzzing import Interference, examples, json_values, odd_replies
 from tests.support.posting import connect
 
-KEYS = ["id", "data", "errors", "error", "meta", "text", "content", "records", "uri", "cid", "url"]
-values = st.recursive(
-    st.none() | st.integers() | st.sampled_from(["", "1", "<p", "\x00", "\ud800"]),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner),
-    max_leaves=5,
-)
-statuses = st.sampled_from([200, 200, 200, 201, 302, 400, 401, 403, 404, 422, 429, 503])
-replies = st.builds(json_reply, values, statuses) | st.builds(Reply, st.binary(), statuses)
+pytestmark = pytest.mark.hypothesis
+
+NETWORK_KEYS = ["id", "data", "errors", "error", "meta", "text", "content", "records", "uri", "cid"]
+network_replies = odd_replies(json_values([*NETWORK_KEYS, "url"]), "X-RateLimit-Reset")
+chat_replies = odd_replies(json_values(["id", "name", "retry_after", "code", "error"]))
 
 
-def test_odd_answers_raise_only_channel_errors(bot, network):
+def test_a_networks_odd_answers_raise_only_channel_errors(bot, network):
     if network.settings["kind"] == "x":
         connect(bot, net={"monthly_cap": 100_000})
-    usual, script = network.answer, {}
-    network.answer = lambda request: script.pop(len(network.requests), None) or usual(request)
+    interference = Interference(network)
 
-    @settings(max_examples=settings.default.max_examples // 4)
-    @given(st.dictionaries(st.integers(1, 10), replies, min_size=3))
-    def check(odd_answers):
-        network.requests.clear()
-        script.clear()
-        script.update(odd_answers)
+    @examples(quick=15, fuzz=500)
+    @given(st.dictionaries(st.integers(1, 10), network_replies, min_size=3))
+    def check(replies):
+        interference.start(replies)
         with closing(open_channel(context, "net")) as channel, suppress(ChannelError):
             channel.connect()
             now = bot.clock.now()
@@ -47,3 +44,25 @@ def test_odd_answers_raise_only_channel_errors(bot, network):
 
     with bot.context() as context:
         check()
+
+
+@pytest.mark.parametrize("kind", CHATS)
+def test_a_chats_odd_answers_raise_only_channel_errors(bot, kind):
+    @examples(quick=15, fuzz=1000)
+    @given(st.dictionaries(st.integers(1, 3), chat_replies, min_size=2))
+    def check(replies):
+        interference.start(replies)
+        with closing(open_channel(context, "chat")) as channel:
+            with suppress(ChannelError):
+                assert channel.send(Outgoing(message, "key", chart())).isprintable()
+            with suppress(ChannelError):
+                assert channel.check().isprintable()
+
+    with CHATS[kind](bot.clock) as chat:
+        connect(bot, chat=chat.settings)
+        interference = Interference(chat)
+        with bot.context() as context:
+            form = open_channel(context, "chat").format()
+            [whole] = compose(daily_edition(), context.settings, "chat", form)
+            message = excerpt(whole, part_labels(whole), 1, 1)
+            check()

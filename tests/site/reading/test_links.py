@@ -145,6 +145,7 @@ def test_a_wrong_link_shows_and_changes_nothing(bot, pages):
     assert "thumbs" not in bot.run("picks", "list").out
 
 
+@pytest.mark.hypothesis
 def test_any_changed_character_spoils_a_link(bot, pages):
     link = thumb_path(bot)
 

@@ -2,10 +2,14 @@ import html
 import re
 from dataclasses import replace
 from datetime import date
+from urllib.parse import urlencode
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support.bot import Bot
+from tests.support.fuzzing import examples, texts_of
 from tests.support.papers import generate_papers, make_paper, weekdays
 from tests.support.reader import chosen_ids, private_pages, reading_path, shown_ids
 from tests.support.site import HOSTILE
@@ -153,3 +157,37 @@ def test_undoing_likes_makes_more_skip_no_paper(bot, page):
     more = html.unescape(re.search(r'href="([^"]+)">More papers', first.text)[1])
     assert shown_ids(first) + all_ids(page, more) == liked
     assert len(liked) == 70
+
+
+ODD = texts_of("<zebra>", "\r\n", "\x00", "'", "%", "-1", "9" * 30, "0000-01-01", "²", most=3)
+queries = st.fixed_dictionaries(
+    {},
+    optional={
+        "view": st.sampled_from(["day", "days", "liked", "muted", "bibtex"]) | ODD,
+        "day": st.just(str(DAYS[0])) | ODD,
+        "from": st.integers().map(str) | ODD,
+        "undoable": st.just(PAPERS[0].id) | ODD,
+    },
+)
+forms = st.fixed_dictionaries(
+    {
+        "paper": st.just(PAPERS[0].id) | ODD,
+        "kind": st.sampled_from(["author", "phrase"]) | ODD,
+    },
+    optional={"thumb": st.sampled_from(["more", "less", "undo"]) | ODD, "mute": ODD, "unmute": ODD},
+)
+
+
+@pytest.mark.hypothesis
+def test_any_query_or_form_gets_a_page_or_a_refusal_and_stays_text(bot, page):
+    @examples(quick=30, fuzz=1500)
+    @given(queries.map(urlencode), forms)
+    def check(query, form):
+        bot.clock.advance(seconds=60)
+        changed, shown = page(f"?{query}", **form), page(f"?{query}")
+        assert changed.status_code in (303, 400)
+        assert changed.headers.get("Location", "?").startswith("?")
+        assert shown.status_code in (200, 404)
+        assert "<zebra>" not in changed.text + shown.text
+
+    check()

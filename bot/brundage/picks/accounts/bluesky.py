@@ -12,6 +12,7 @@ from atproto_client.exceptions import ModelError, RequestErrorBase
 
 from brundage.clock import Clock
 from brundage.config.curators import CuratorSettings
+from brundage.connections import MALFORMED
 from brundage.connections.httpx_client import atproto_request
 from brundage.picks.accounts.base import (
     Cursor,
@@ -82,7 +83,7 @@ class BlueskyAccount:
             ) from None
         except httpx.HTTPError as error:
             raise Unreachable(error) from None
-        except (ModelError, ValueError, TypeError, AttributeError):
+        except (ModelError, *MALFORMED):
             raise SyncError("the server sent something other than posts") from None
 
 

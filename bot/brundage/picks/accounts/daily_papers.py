@@ -12,6 +12,7 @@ import orjson
 
 from brundage.clock import Clock
 from brundage.config.curators import CuratorSettings
+from brundage.connections import MALFORMED
 from brundage.domain import Pick
 from brundage.picks.accounts.base import Cursor, Page, SyncError
 from brundage.picks.accounts.web import BadRequest, download
@@ -72,6 +73,6 @@ class DailyPapers:
                 return {
                     str(paper["id"]): parse_votes(str(paper.get("upvotes"))) for paper in papers
                 }
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except MALFORMED:
             pass
         raise SyncError("the server sent something other than a list of papers")

@@ -11,6 +11,7 @@ from mastodon import Mastodon, MastodonAPIError, MastodonError, MastodonRatelimi
 from brundage.clock import Clock
 from brundage.config.channels import MastodonSettings
 from brundage.config.curators import CuratorSettings
+from brundage.connections import MALFORMED
 from brundage.connections.requests_session import BoundedSession
 from brundage.picks.accounts.base import (
     Cursor,
@@ -98,6 +99,6 @@ def _explaining_failures(client: Mastodon, clock: Clock) -> Iterator[None]:
         raise SyncError(f"the server {cause}") from None
     except MastodonError as error:
         raise Unreachable(error) from None
-    except (LookupError, TypeError, AttributeError, ValueError):
+    except MALFORMED:
         # The library passes on whatever shape of JSON it is given.
         raise SyncError("the server sent something other than posts") from None

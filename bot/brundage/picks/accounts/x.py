@@ -12,6 +12,7 @@ import tweepy
 from brundage.clock import Clock
 from brundage.config.channels import XSettings
 from brundage.config.curators import CuratorSettings
+from brundage.connections import MALFORMED
 from brundage.picks.accounts.base import (
     Cursor,
     Gone,
@@ -69,7 +70,7 @@ class XReader:
         except tweepy.HTTPException as error:
             status = error.response.status_code
             raise SyncError(f"X answered HTTP {status} {' '.join(error.api_messages)}") from None
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except MALFORMED:
             raise SyncError("X sent something other than posts") from None
         except requests.RequestException as error:
             raise Unreachable(error) from None

@@ -10,6 +10,7 @@ from pyzotero.zotero import Zotero
 
 from brundage.clock import Clock
 from brundage.config.curators import CuratorSettings
+from brundage.connections import MALFORMED
 from brundage.connections.httpx_client import BoundedClient
 from brundage.domain import Reference
 from brundage.picks.accounts.base import (
@@ -189,5 +190,5 @@ def _explaining_failures() -> Iterator[None]:
         yield
     except httpx.HTTPError as error:
         raise Unreachable(error) from None
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except MALFORMED:
         raise SyncError("the server sent something other than a Zotero library") from None

@@ -20,8 +20,6 @@ from brundage.posting.recognise import Seen
 from brundage.text.cleaning import one_line
 
 _LONGEST_CAUSE = 500
-# What reading an answer raises when it is not of the documented shape.
-MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
 class ChannelError(BrundageError):

@@ -13,11 +13,11 @@ from atproto_client import Client, Session, SessionEvent, models
 from atproto_core.exceptions import AtProtocolError
 
 from brundage.config.channels import BlueskySettings
+from brundage.connections import MALFORMED
 from brundage.connections.httpx_client import atproto_request
 from brundage.domain import Image
 from brundage.logs import keep_secret
 from brundage.posting.channels.base import (
-    MALFORMED,
     Channel,
     ChannelError,
     Outgoing,

@@ -6,8 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from brundage.config.channels import DiscordSettings
+from brundage.connections import MALFORMED
 from brundage.domain import Image
-from brundage.posting.channels.base import MALFORMED, Paused, Resources
+from brundage.posting.channels.base import Paused, Resources
 from brundage.posting.channels.chat import Chat
 from brundage.posting.channels.markdown import markdown_line
 from brundage.posting.channels.webhook import Webhook

@@ -11,9 +11,9 @@ import lxml.html
 from mastodon import Mastodon, MastodonError
 
 from brundage.config.channels import MastodonSettings
+from brundage.connections import MALFORMED
 from brundage.domain import Image
 from brundage.posting.channels.base import (
-    MALFORMED,
     Channel,
     ChannelError,
     Outgoing,

@@ -7,6 +7,7 @@ from typing import Any
 import requests
 from urllib3.exceptions import ConnectTimeoutError
 
+from brundage.connections import MALFORMED
 from brundage.connections.requests_session import BoundedSession
 from brundage.posting.channels.http import Failure
 
@@ -58,7 +59,7 @@ def failure_of(error: BaseException) -> Failure:
 
 def seconds_to_wait(reply: requests.Response) -> str:
     """A chat's Retry-After. Discord has it in the body too, and Telegram only there."""
-    with suppress(ValueError, LookupError, TypeError, AttributeError, requests.RequestException):
+    with suppress(*MALFORMED, requests.RequestException):
         if "Retry-After" not in reply.headers:
             body = reply.json()
             return str(body.get("parameters", body)["retry_after"])
@@ -70,6 +71,6 @@ def _words(response: requests.Response) -> str:
         body = response.json()
         details = [body.get(key) for key in ("title", "detail", "error", "reason")]
         details += [each.get("message") or each.get("detail") for each in body.get("errors", [])]
-    except (ValueError, AttributeError, TypeError):
+    except MALFORMED:
         details = []
     return ": ".join(dict.fromkeys(str(each) for each in details if each)) or str(response.reason)

@@ -12,9 +12,9 @@ import requests
 import tweepy
 
 from brundage.config.channels import XSettings
+from brundage.connections import MALFORMED
 from brundage.domain import Image
 from brundage.posting.channels.base import (
-    MALFORMED,
     Channel,
     ChannelError,
     Duplicate,
