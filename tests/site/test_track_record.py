@@ -5,7 +5,7 @@ import lxml.html
 import pytest
 
 from brundage.domain import Pick, Verdict
-from brundage.models.hit_rate import track_record
+from brundage.models.hit_rate import hit_rate_history
 from brundage.scoring.card import Card, Validation
 from brundage.store.models import add_version, use_version
 from brundage.store.picks import save_picks
@@ -53,7 +53,7 @@ def edition(day, verdicts=None, **fields):
 
 def record_of(bot, **window):
     with bot.context() as context:
-        return track_record(context, "main", **window)
+        return hit_rate_history(context, "main", **window)
 
 
 def test_picks_are_checked_on_judged_days_alone(any_bot):

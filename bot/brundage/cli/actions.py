@@ -60,15 +60,13 @@ def open_(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="From the draft release.")],
 ) -> None:
     """Make a downloaded state this machine's SQLite database. STATE_KEY must be set."""
-    from brundage.config.database import SQLITE_PREFIX
     from brundage.service.actions.state import doubt_unrecorded_posts
     from brundage.service.actions.state_file import StateKey
     from brundage.store.snapshot import write_snapshot
 
     this, key = invocation(ctx), StateKey(os.environ.get("STATE_KEY", ""))
-    if not this.settings.database.is_sqlite:
+    if not (target := this.settings.database.file):
         raise InputError("A state opens as SQLite. `backup` and `restore` move it to Postgres.")
-    target = Path(this.settings.database.url.removeprefix(SQLITE_PREFIX))
     write_snapshot(target, key.decrypt(file.read_bytes()))
     with this.open() as context:
         doubt_unrecorded_posts(context)

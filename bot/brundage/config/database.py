@@ -1,10 +1,12 @@
 """The `[database]` section."""
 
+from pathlib import Path
+
 from pydantic import Field, field_validator
 
 from brundage.config.base import Section
 
-SQLITE_PREFIX = "sqlite:///"
+_SQLITE_PREFIX = "sqlite:///"
 _POSTGRES_SCHEME = "postgresql+psycopg"
 
 
@@ -32,12 +34,21 @@ class DatabaseSettings(Section):
         scheme, _, rest = url.partition("://")
         if scheme in ("postgres", "postgresql", _POSTGRES_SCHEME):
             return f"{_POSTGRES_SCHEME}://{rest}"
-        if not url.startswith(SQLITE_PREFIX) or rest in ("/", "/:memory:"):
+        if not url.startswith(_SQLITE_PREFIX) or rest in ("/", "/:memory:"):
             raise ValueError("must be sqlite:///FILE or postgres://user:password@host/name")
         if "?" in rest:
             raise ValueError("a SQLite URL is a file's path, and takes no ?options")
         return url
 
     @property
-    def is_sqlite(self) -> bool:
-        return self.url.startswith(SQLITE_PREFIX)
+    def file(self) -> Path | None:
+        """None on Postgres."""
+        return sqlite_file(self.url)
+
+
+def sqlite_file(url: str) -> Path | None:
+    return Path(url.removeprefix(_SQLITE_PREFIX)) if url.startswith(_SQLITE_PREFIX) else None
+
+
+def sqlite_url(file: Path) -> str:
+    return f"{_SQLITE_PREFIX}{file}"

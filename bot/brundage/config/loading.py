@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from brundage.config.base import NAME_PATTERN
-from brundage.config.database import SQLITE_PREFIX
+from brundage.config.database import sqlite_url
 from brundage.config.schema import keys_at
 from brundage.config.settings import Settings
 from brundage.errors import ConfigError
@@ -106,8 +106,7 @@ def _spelled(location: tuple[int | str, ...], values: Any) -> Iterator[str]:
 
 
 def _anchor_database(settings: Settings, folder: Path) -> Settings:
-    if not settings.database.is_sqlite:
+    if not (file := settings.database.file):
         return settings
-    file = folder / Path(settings.database.url.removeprefix(SQLITE_PREFIX)).expanduser()
-    database = settings.database.model_copy(update={"url": f"{SQLITE_PREFIX}{file}"})
+    database = settings.database.model_copy(update={"url": sqlite_url(folder / file.expanduser())})
     return settings.model_copy(update={"database": database})

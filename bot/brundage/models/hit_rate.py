@@ -9,12 +9,12 @@ from brundage.context import Context
 from brundage.models.unseen import seen_until
 from brundage.scoring.card import Card
 from brundage.scoring.coverage import covered_days
-from brundage.scoring.hit_rate import Tally, TrackRecord
+from brundage.scoring.hit_rate import HitRateHistory, Tally
 from brundage.scoring.shipped import SHIPPED_NAMES, shipped_card
 from brundage.store.database import Transaction
+from brundage.store.hit_rate import Proposal, last_picked, liked_since, proposals
 from brundage.store.models import versions
 from brundage.store.papers import papers_per_day
-from brundage.store.track_record import Proposal, last_picked, liked_since, proposals
 
 # Picks from before the first edition show the curator's usual pace and delay.
 _LEAD_IN = timedelta(days=60)
@@ -26,7 +26,7 @@ class _Training(NamedTuple):
     last_day: date
 
 
-def track_record(context: Context, feed: str, since: date = date.min) -> TrackRecord | None:
+def hit_rate_history(context: Context, feed: str, since: date = date.min) -> HitRateHistory | None:
     """Over the feed's editions since that day. A topic feed has no curator, so it has none."""
     settings = context.settings.feeds[feed]
     if settings.topic:
@@ -36,7 +36,7 @@ def track_record(context: Context, feed: str, since: date = date.min) -> TrackRe
         latest_pick = last_picked(tx, curator)
         proposed = proposals(tx, feed, curator, since)
         if not proposed:
-            return TrackRecord(curator, latest_pick, (), Tally(), 0)
+            return HitRateHistory(curator, latest_pick, (), Tally(), 0)
         start = max(proposed[0].first_day, date.min + _LEAD_IN) - _LEAD_IN
         liked = liked_since(tx, curator, start)
         listed = papers_per_day(tx, start)
@@ -61,7 +61,7 @@ def track_record(context: Context, feed: str, since: date = date.min) -> TrackRe
             seen += tally
         else:
             judged.append((edition.day, tally))
-    return TrackRecord(curator, latest_pick, tuple(judged), seen, left_out)
+    return HitRateHistory(curator, latest_pick, tuple(judged), seen, left_out)
 
 
 def _judged_days(

@@ -33,7 +33,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class TrackRecord:
+class HitRateHistory:
     """`judged` has a tally for each edition's day that counts, oldest first.
 
     `seen` is kept apart: editions made by a model that had been trained on their days.

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from brundage.config.channels import ConsoleSettings
-from brundage.config.database import SQLITE_PREFIX
 from brundage.config.settings import Settings
 from brundage.errors import ConfigError
 
@@ -18,9 +17,9 @@ def require_lasting_database(
     settings: Settings, environment: Mapping[str, str], ephemeral_disk: bool
 ) -> None:
     """Refuse to post from such a database, which would post everything again."""
-    if not settings.database.is_sqlite:
+    if not settings.database.file:
         return
-    file = Path(settings.database.url.removeprefix(SQLITE_PREFIX)).resolve()
+    file = settings.database.file.resolve()
     remedy = "Attach a Postgres database and set DATABASE_URL to it"
     if ephemeral_disk or environment.get("DYNO"):
         cause = "This host wipes its disk"

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from brundage.config.database import SQLITE_PREFIX
 from brundage.config.settings import Settings
 from brundage.context import Context
 from brundage.errors import ArxivError, BrundageError, InputError, Interrupted
@@ -61,8 +60,8 @@ def outcome_of(work: Callable[[], Outcome]) -> Outcome:
 
 def site_folder(settings: Settings) -> Path:
     """A cache, written anew if it is lost. Each database has one."""
-    if settings.database.is_sqlite:
-        return Path(f"{settings.database.url.removeprefix(SQLITE_PREFIX)}-site")
+    if file := settings.database.file:
+        return Path(f"{file}-site")
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     key = hashlib.sha256(settings.database.url.rpartition("@")[2].encode()).hexdigest()[:12]
     return cache / "brundage" / f"site-{key}"

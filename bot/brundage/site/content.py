@@ -11,7 +11,7 @@ from datetime import UTC, datetime, time
 from brundage.config.site import SiteSettings
 from brundage.domain import Entry, Verdict, WeeklyEdition
 from brundage.scoring.card import Card
-from brundage.scoring.hit_rate import TrackRecord
+from brundage.scoring.hit_rate import HitRateHistory
 from brundage.site.addresses import Section
 from brundage.site.publicity import Curator
 from brundage.store.site import Outline
@@ -64,7 +64,7 @@ class Days:
 
     feed: Feed
     outlines: Sequence[Outline]
-    record: TrackRecord | None
+    record: HitRateHistory | None
     card: Card | None
 
 

@@ -9,7 +9,7 @@ from brundage.config.audience import public_feeds
 from brundage.context import Context
 from brundage.domain import DailyEdition, Edition, Verdict, WeeklyEdition
 from brundage.errors import InputError
-from brundage.models.hit_rate import track_record
+from brundage.models.hit_rate import hit_rate_history
 from brundage.models.registry import load_card
 from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.site.addresses import BUZZWORDS, feed_section, own_buzzwords
@@ -106,7 +106,7 @@ def _days(context: Context, name: str, feed: Feed) -> Days:
     with suppress(InputError):  # The model has yet to be trained.
         card = load_card(context, model)
     since = _start_of_twelve_months(outlines[-1].day) if outlines else date.max
-    return Days(feed, outlines, track_record(context, name, since), card)
+    return Days(feed, outlines, hit_rate_history(context, name, since), card)
 
 
 def _start_of_twelve_months(last: date) -> date:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
 
-from brundage.config.database import SQLITE_PREFIX
+from brundage.config.database import sqlite_file
 from brundage.errors import ConfigError, StoreError
 from brundage.logs import redact
 from brundage.store.postgres_locks import PostgresLocks
@@ -30,8 +30,7 @@ class Database:
     """`brundage.store.migrate.open_database` gives one whose schema is up to date."""
 
     def __init__(self, url: str) -> None:
-        is_sqlite = url.startswith(SQLITE_PREFIX)
-        self.file = Path(url.removeprefix(SQLITE_PREFIX)) if is_sqlite else None
+        self.file = sqlite_file(url)
         self.engine = _sqlite_engine(self.file) if self.file else _postgres_engine(url)
         self.name = str(self.file or self.engine.url.set(drivername="postgres", query={}))
         self._postgres_locks = PostgresLocks(self.engine)

@@ -10,10 +10,10 @@ from brundage.domain import Verdict, WeeklyEdition
 from brundage.store.buzzwords import weekly_edition_with
 from brundage.store.database import Transaction, in_chunks
 from brundage.store.editions import Kind
+from brundage.store.hit_rate import PROPOSED, own_likes
 from brundage.store.tables.editions import editions, entries
 from brundage.store.tables.outbox import posts
 from brundage.store.tables.picks import picks
-from brundage.store.track_record import PROPOSED, own_likes
 
 
 @dataclass(frozen=True, slots=True)

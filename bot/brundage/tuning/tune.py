@@ -16,8 +16,8 @@ from brundage.models.unseen import FEWEST_UNSEEN_PICKS, curator_of, seen_until
 from brundage.progress import progress
 from brundage.scoring.batch import NEAR_IDENTICAL, Batch, batches
 from brundage.scoring.coverage import covered_days
+from brundage.store.hit_rate import liked_since
 from brundage.store.papers import papers_of_day, papers_per_day
-from brundage.store.track_record import liked_since
 from brundage.tuning.thresholds import Outcome, Replay, ScoredDay, with_room_for
 
 # Enough for variety to pass over some, and for examples at every threshold shown.

@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from brundage.context import Context
 from brundage.domain import DailyEdition
 from brundage.editions.editor import Editor
-from brundage.editions.judge import Judge, Judges, judge_papers
+from brundage.editions.judge import Judge, Judgement, Judges, judge_papers
 from brundage.errors import ArxivError, BrundageError, InputError, StoreError
 from brundage.models.first_model import train_first_model
 from brundage.models.registry import load_card
@@ -19,11 +19,7 @@ from brundage.picks.wrong_clock import undo_future_dates
 from brundage.posting.deliver import deliver
 from brundage.posting.publish import preview, publish
 from brundage.posting.renamed_feeds import follow_renamed_feeds
-from brundage.store.arrivals import (
-    Due,
-    follow_from,
-    growing_day,
-)
+from brundage.store.arrivals import Due, follow_from, growing_day
 from brundage.store.editions import find_editions
 from brundage.store.papers import papers_of_day
 from brundage.store.reading import save_ranking
@@ -107,11 +103,7 @@ def run_daily(
     editor = Editor(context)
     for due, sharing in work.items():
         for judge, judgement in judge_papers(context, sharing, due.paper_ids):
-            edition = DailyEdition(
-                judge.name, due.first_day, due.day, len(judgement.ranking),
-                judge.model, judge.model_version, judgement.entries,
-            )  # fmt: skip
-            edition = editor.finished(judge, edition)
+            edition = editor.finished(judge, _draft(judge, due, judgement))
             if not dry_run:
                 with context.db.write() as tx:
                     save_ranking(tx, judge.name, due.day, judgement.ranking)
@@ -167,6 +159,18 @@ def _work_of_day(
     return {Due(day, day, ids): sharing} if sharing else {}
 
 
+def _draft(judge: Judge, due: Due, judgement: Judgement) -> DailyEdition:
+    return DailyEdition(
+        feed=judge.name,
+        first_day=due.first_day,
+        day=due.day,
+        papers_read=len(judgement.ranking),
+        model=judge.model,
+        model_version=judge.model_version,
+        entries=judgement.entries,
+    )
+
+
 def _issue(context: Context, edition: DailyEdition, dry_run: bool, was_due: bool) -> bool:
     """False if another worker got there first."""
     if not dry_run:
@@ -175,13 +179,10 @@ def _issue(context: Context, edition: DailyEdition, dry_run: bool, was_due: bool
         if was_due:
             with context.db.write() as tx:
                 follow_from(tx, edition.feed, edition.first_day)
-    counts = {"chosen": len(edition.chosen), "read": edition.papers_read}
-    log.info(
-        "%s: chose %d of %s for %s%s.",
-        edition.feed, counts["chosen"], counted(counts["read"], "paper"), edition.day,
-        " (a dry run: nothing is posted)" if dry_run else "",
-        extra={"feed": edition.feed, **counts},
-    )  # fmt: skip
+    chosen, read = len(edition.chosen), edition.papers_read
+    outcome = f"{edition.feed}: chose {chosen} of {counted(read, 'paper')} for {edition.day}"
+    remark = " (a dry run: nothing is posted)" if dry_run else ""
+    log.info("%s%s.", outcome, remark, extra={"feed": edition.feed, "chosen": chosen, "read": read})
     if dry_run:
         preview(context, edition)
     return True

@@ -26,10 +26,10 @@ def kept_state(
     environment: Mapping[str, str],
     first_run: bool,
 ) -> AbstractContextManager[Context]:
-    if not settings.database.is_sqlite:
+    if not (file := settings.database.file):
         return kept_in_postgres(settings, clock, first_run)
     key = StateKey(environment.get("STATE_KEY", ""))
-    return kept_in_release(settings, clock, first_run, StateRelease(repository), key)
+    return kept_in_release(settings, clock, first_run, file, StateRelease(repository), key)
 
 
 def run_workflow(context: Context, held: HeldPosts) -> SingleRun:

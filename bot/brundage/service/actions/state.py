@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path
 
 from brundage.clock import Clock
-from brundage.config.database import SQLITE_PREFIX
 from brundage.config.settings import Settings
 from brundage.context import Context, open_context
 from brundage.service.actions.github import RELEASE_NAME, StateRelease
@@ -43,10 +42,14 @@ def kept_in_postgres(settings: Settings, clock: Clock, first_run: bool) -> Itera
 
 @contextmanager
 def kept_in_release(
-    settings: Settings, clock: Clock, first_run: bool, release: StateRelease, key: StateKey
+    settings: Settings,
+    clock: Clock,
+    first_run: bool,
+    file: Path,
+    release: StateRelease,
+    key: StateKey,
 ) -> Iterator[Context]:
     """Saved before anything is sent too, so that the next run knows what may have gone out."""
-    file = Path(settings.database.url.removeprefix(SQLITE_PREFIX))
     if saved := release.load():
         write_snapshot(file, key.decrypt(saved))
     elif not first_run:

@@ -9,7 +9,7 @@ from brundage.context import Context
 from brundage.domain import DailyEdition
 from brundage.errors import InputError
 from brundage.models.due import run_name
-from brundage.models.hit_rate import track_record
+from brundage.models.hit_rate import hit_rate_history
 from brundage.models.registry import load_card
 from brundage.picks.following import followed_curators
 from brundage.scoring.hit_rate import Tally
@@ -18,8 +18,8 @@ from brundage.service.status.report import Condition, FeedFacts, Finding, HitRat
 from brundage.service.status.sinking import RECENT_EDITIONS, sunk_from
 from brundage.service.timetable import Job, plan
 from brundage.store.editions import find_editions
+from brundage.store.hit_rate import last_picked
 from brundage.store.state import runs
-from brundage.store.track_record import last_picked
 from brundage.text.cleaning import counted
 
 FeedStatus = tuple[list[FeedFacts], list[Finding]]
@@ -28,7 +28,7 @@ FeedStatus = tuple[list[FeedFacts], list[Finding]]
 def feed_status(context: Context) -> FeedStatus:
     facts, findings = [], list(_silent_curators(context))
     for name in context.settings.feeds:
-        record = track_record(context, name)
+        record = hit_rate_history(context, name)
         judged = [tally for _, tally in record.judged] if record else []
         facts.append(_facts(context, name, sum(judged[-RECENT_EDITIONS:], Tally())))
         found = (*_sinking(context, name, judged), *_awaiting_approval(context, name))

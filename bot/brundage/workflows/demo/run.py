@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from brundage.clock import Clock
-from brundage.config.database import SQLITE_PREFIX, DatabaseSettings
+from brundage.config.database import DatabaseSettings, sqlite_url
 from brundage.config.settings import Settings
 from brundage.config.site import SiteSettings
 from brundage.context import open_context
@@ -27,7 +27,7 @@ def run_demo(clock: Clock, site_folder: Path) -> None:
     day = latest_listing_day(clock.now())
     with TemporaryDirectory(prefix="brundage-demo-") as folder:
         settings = Settings(
-            database=DatabaseSettings(url=f"{SQLITE_PREFIX}{folder}/demo.db"),
+            database=DatabaseSettings(url=sqlite_url(Path(folder, "demo.db"))),
             site=SiteSettings(tagline="A demo: every paper here is invented"),
         )
         with open_context(settings, clock) as context:

@@ -1,4 +1,4 @@
-"""What a track record is counted from. No paper's text is read, so `status` can afford it."""
+"""What a hit rate is counted from. No paper's text is read, so `status` can afford it."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
