@@ -106,6 +106,8 @@ def test_a_judgement_that_is_not_understood_is_refused_by_name(bot, write, value
         ("a.txt", "<!-- Export -->\n<records><record><notes>arXiv:@</notes></record></records>"),
         ("a.cff", "title: Piers\nreferences:\n  - url: https://arxiv.org/abs/@"),
         ("a.txt", '[[paper]]\ntitle = "Piers"\ncites = ["arXiv:@"]'),
+        ("a.tex", "\\section{Piers}\nUnlike arXiv:@, we build in wood."),
+        ("a.txt", "% Draft\n\\documentclass{article}\nUnlike arXiv:@, we build in wood."),
         ("a.yaml", "- title: Piers\n  abstract: On arXiv:@"),
         ("a.json", '[{"paper": {"cites": "arXiv:@"}}]'),
         ("a.json", '[{"url": "arxiv.org/abs/@", "liked": false}]'),

@@ -16,6 +16,7 @@ _KINDS = (
     ("PubMed's format", r"^PMID- \d", (".nbib",)),
     ("Web of Science's format", r"\AFN .*\nVR |^PT [JBSPC]\s*\nAU ", (".ciw",)),
     ("RefWorks' format", r"^RT [A-Z].*\n(?:.*\n){0,20}(?:A1|T1) ", ()),
+    ("LaTeX", r"\A(?:%.*\n\s*)*\\documentclass\b", (".tex", ".ltx")),
     ("RTF", r"\A\{\\rtf", (".rtf",)),
     ("JSON", r"\A(?:\[\s*)?\{\s*\"", (".jsonl", ".ndjson")),
     ("YAML", r"\A(?:---\s*\n)?references:\s*\n", (".yaml", ".yml", ".cff")),
