@@ -64,6 +64,16 @@ def test_each_pick_and_each_week_is_an_entry(bot):
         assert HOSTILE in lxml.html.fromstring(content).text_content()
 
 
+def test_a_clock_that_was_ahead_leaves_no_future_time(bot):
+    bot.clock.advance(days=365)
+    store_editions(bot, make_day([make_paper()]), make_week(date(2026, 2, 23), [make_paper()]))
+    bot.clock.advance(days=-365)
+    site = build(bot)
+
+    assert parsed(site / "feeds/main/atom.xml").feed.updated == "2026-03-03T00:00:00Z"
+    assert parsed(site / "buzzwords/atom.xml").entries[0].updated == "2026-03-02T00:00:00Z"
+
+
 def test_ids_outlast_a_new_address_a_revision_and_a_withdrawal(bot):
     paper = make_paper()
     store_editions(bot, make_day([paper]))

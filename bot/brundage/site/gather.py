@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache, partial
 
 from brundage.config.audience import public_feeds
@@ -15,6 +16,7 @@ from brundage.scoring.shipped import SHIPPED_NAMES
 from brundage.site.addresses import BUZZWORDS, feed_section, own_buzzwords
 from brundage.site.content import Content, Day, Days, Feed, Weeks
 from brundage.site.publicity import curator_of, topic_of
+from brundage.store.channels import CLOCK_SKEW
 from brundage.store.editions import Kind, get_edition
 from brundage.store.site import (
     Outline,
@@ -53,7 +55,8 @@ def gather(context: Context) -> Content:
 
 def _outlines(context: Context, feed: str, kind: Kind, hits_of: str | None = None) -> list[Outline]:
     with context.db.read() as tx:
-        outlines = published_outlines(tx, feed, kind, hits_of)
+        stored = published_outlines(tx, feed, kind, hits_of)
+        outlines = [_not_in_the_future(outline, kind, context.clock.now()) for outline in stored]
         if context.settings.has_own_feeds:
             return outlines
         # If the config is missing, a private feed named "main" must not pass for the default feed.
@@ -61,6 +64,14 @@ def _outlines(context: Context, feed: str, kind: Kind, hits_of: str | None = Non
             return [outline for outline in outlines if outline.model in SHIPPED_NAMES]
         private = days_with_own_categories(tx, feed)
     return [outline for outline in outlines if outline.day not in private]
+
+
+def _not_in_the_future(outline: Outline, kind: Kind, now: datetime) -> Outline:
+    """An edition made while the clock was ahead would pin its Atom feed's time until then."""
+    if outline.made_at <= now + CLOCK_SKEW:
+        return outline
+    due = outline.day + timedelta(weeks=1 if kind == "weekly" else 0)
+    return replace(outline, made_at=datetime.combine(due, time(tzinfo=UTC)))
 
 
 def _feeds_that_read_alike(context: Context, weekly: dict[str, list[Outline]]) -> list[list[str]]:
