@@ -45,7 +45,7 @@ bench: $(INSTALLED_DEV) ## Time every command; takes half an hour and 30 GB of d
 
 # A failed venv leaves a Python without pip, which would pass for a finished one.
 $(PYTHON):
-	$(SYSTEM_PYTHON) -m venv .venv || { rm -rf .venv; \
+	@$(SYSTEM_PYTHON) -m venv .venv || { rm -rf .venv; \
 	echo "This needs Python 3.11+ with venv. On Debian: apt install python3-venv" >&2; exit 1; }
 
 $(INSTALLED): pyproject.toml requirements/base.txt | $(PYTHON)

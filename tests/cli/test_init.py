@@ -55,6 +55,7 @@ def test_one_command_leads_from_a_library_to_a_first_mail(bot, arxiv, mail):
     assert "Found 12 papers on arXiv" in said
     assert "serve" in said
     assert mail.counts == {"me": 1}
+    assert mail.texts["me"][0].count("http://127.0.0.1:8080/-/main/more/") == 3
     assert written(bot)["arxiv"] == {"categories": ["cs.CR"]}
     assert written(bot)["feeds"] == {
         "main": {"model": "me", "papers_a_day": 3, "channels": ["email"]}

@@ -24,14 +24,13 @@ class Purpose:
     curator: str | None
     channel: str
     papers_a_day: int
-    guide: str
 
 
 PURPOSES = {
-    "own": Purpose("Your own feed, learnt from papers you like.", "me", "email", 5, "own-feed"),
-    "lab": Purpose("A feed for a lab, learnt from its library.", "lab", "slack", 10, "lab"),
+    "own": Purpose("Your own feed, learnt from papers you like.", "me", "email", 5),
+    "lab": Purpose("A feed for a lab, learnt from its library.", "lab", "slack", 10),
     "public": Purpose(
-        "The public bot: the day's best machine learning papers.", None, "bluesky", 10, "public-bot"
+        "The public bot: the day's best machine learning papers.", None, "bluesky", 10
     ),
 }
 
@@ -50,6 +49,8 @@ def start(interview: Interview, clock: Clock) -> None:
         choose_categories(interview, liked or [])
     interview.until_right(lambda: _choose_number(interview, purpose))
     channel = set_up_channel(interview, clock, purpose.channel)
+    if purpose is PURPOSES["own"] and channel != CONSOLE:
+        _link_thumbs_to_this_computer(interview)
     if unused := [flag for flag in interview.flags if flag != "--send"]:
         raise InputError(f"{unused[0]} does not go with the other answers. Leave it out.")
     write_config(interview.path, short_config(interview.values))
@@ -68,6 +69,11 @@ def _choose_number(interview: Interview, purpose: Purpose) -> None:
         raise InputError(f"{answer!r} is not a number of papers.")
     interview.values["feeds"]["main"]["papers_a_day"] = int(answer)
     interview.settings()
+
+
+def _link_thumbs_to_this_computer(interview: Interview) -> None:
+    if not (service := interview.settings().service).url:
+        interview.values["service"] = {"url": f"http://127.0.0.1:{service.port}"}
 
 
 def _first_edition(
@@ -92,4 +98,4 @@ def _say_what_next(interview: Interview, purpose: Purpose) -> None:
     print(f"\nIn {Path.cwd()}:")
     for command, effect in commands.items():
         print(f"  brundage{option} {command:<6} {effect}")
-    print(f"To run it while this computer is off, see docs/guides/{purpose.guide}.md.")
+    print("To run it while this computer is off, see docs/how-to/deploy.md.")
