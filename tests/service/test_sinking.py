@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -32,3 +33,11 @@ def test_a_slow_fall_is_reported_well_before_its_end(seed):
 def test_a_steady_feed_is_hardly_ever_reported(rate, picks):
     found = [alarm for seed in range(4) for alarm in alarms([rate] * 500, picks, seed).values()]
     assert sum(found) <= len(found) / 100
+
+
+@pytest.mark.parametrize(("good_editions", "picks", "later_rate"), [(15, 3, 0.2), (60, 10, 0.42)])
+def test_one_fall_raises_about_one_alert(good_editions, picks, later_rate):
+    rates = [0.7] * good_editions + [later_rate] * 120
+    runs = [alarms(rates, picks, seed).values() for seed in range(8)]
+    starts = sum(is_on and not was_on for run in runs for was_on, is_on in pairwise(run))
+    assert len(runs) <= starts <= 1.5 * len(runs)

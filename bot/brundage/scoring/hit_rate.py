@@ -31,6 +31,14 @@ class Tally:
             self.by_chance + other.by_chance,
         )
 
+    def __sub__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.editions - other.editions,
+            self.picks - other.picks,
+            self.hits - other.hits,
+            self.by_chance - other.by_chance,
+        )
+
 
 @dataclass(frozen=True)
 class HitRateHistory:

@@ -1,7 +1,6 @@
 """Entries of reading lists whose arXiv paper is not known, or has yet to be checked."""
 
 import hashlib
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date, timedelta
@@ -95,12 +94,6 @@ def works_not_on_arxiv(tx: Transaction, curator: str, today: date) -> list[tuple
         paper = Paper(WORK_PREFIX + stored.key, day, work.title, work.abstract, authors)
         found.append((paper, Pick(paper.id, None, work.liked, work.votes)))
     return found
-
-
-def references_digest(tx: Transaction, curator: str) -> int:
-    """Changes with the works that teach. 0 if there are none."""
-    works = _works(tx, curator)
-    return zlib.crc32("".join(f"{w.key}{w.reference.liked:d}" for w in works).encode())
 
 
 def _works(tx: Transaction, curator: str) -> list[StoredReference]:
