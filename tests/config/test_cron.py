@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brundage.config.cron import cron
@@ -52,6 +52,7 @@ def test_each_day_of_a_year_has_one_run_whatever_the_clocks_do(line):
     st.sampled_from([datetime(2026, 3, 8, tzinfo=UTC), datetime(2026, 11, 1, tzinfo=UTC)]),
     st.integers(0, 24 * 60),
 )
+@example("30 2 * * 0", datetime(2026, 3, 8, tzinfo=UTC), 7 * 60 + 10)
 def test_now_lies_between_the_latest_run_and_the_next(line, day, minutes):
     schedule, now = cron(line, NEW_YORK.key), day + timedelta(minutes=minutes)
     assert schedule.latest(now) <= now < schedule.after(now)

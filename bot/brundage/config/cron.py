@@ -9,8 +9,9 @@ from pydantic import AfterValidator
 
 _WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
 _INSTANT = timedelta(microseconds=1)
+_HOUR = timedelta(hours=1)
 # The last is long enough to hold a 29th of February.
-_LOOK_BACK = (timedelta(hours=1), *(timedelta(days) for days in (1, 8, 32, 367, 8 * 366)))
+_LOOK_BACK = (_HOUR, *(timedelta(days) for days in (1, 8, 32, 367, 8 * 366)))
 
 
 class Cron:
@@ -21,7 +22,8 @@ class Cron:
         from apscheduler.triggers.cron import CronTrigger
 
         minute, hour, day, month, weekday = line.split()
-        shared = {"minute": minute, "hour": hour, "month": month, "timezone": ZoneInfo(zone)}
+        self._zone = ZoneInfo(zone)
+        shared = {"minute": minute, "hour": hour, "month": month, "timezone": self._zone}
         days = {"day": day, "day_of_week": _weekday_names(weekday)}
         if day.startswith("*") or weekday.startswith("*"):
             self._trigger = CronTrigger(**shared, **days)
@@ -30,6 +32,15 @@ class Cron:
             self._trigger = OrTrigger(either)
 
     def after(self, moment: datetime) -> datetime:
+        # A time that the clocks skipped runs an hour later, but is found only from before the jump.
+        hour_before = moment.astimezone(UTC) - _HOUR
+        has_jumped = moment.astimezone(self._zone).dst() != hour_before.astimezone(self._zone).dst()
+        found = self._next(hour_before if has_jumped else moment)
+        while found <= moment:
+            found = self._next(found)
+        return found
+
+    def _next(self, moment: datetime) -> datetime:
         while True:
             local = self._trigger.get_next_fire_time(None, moment.astimezone(UTC) + _INSTANT)
             if local is None:
