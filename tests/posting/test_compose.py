@@ -100,6 +100,7 @@ def test_each_of_several_feeds_names_itself():
 @pytest.mark.parametrize("channel", CHANNELS)
 @given(title=hostile, author=hostile, reason=hostile)
 @example(title="@a #b $c d.AI http://e.com", author="長" * 300, reason="")
+@example(title="", author="", reason="\ufeff")
 def test_hostile_text_fits_and_stays_text(channel, title, author, reason):
     paper = make_paper(title=title, authors=(author,) * 4, comments=CODE)
     edition = daily_edition([paper], first_day=DAY.replace(day=1), reason=reason)

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brundage.text.cleaning import one_line
@@ -85,6 +85,7 @@ def test_other_people_have_other_keys():
 
 
 @given(st.lists(st.sampled_from(["Ada", "Reed", "Jr.", "and", "et al", *" ,:;()"])).map(" ".join))
+@example("( ( Jr.")
 def test_a_split_line_needs_no_more_mending(line):
     names = split_byline(line)
     assert all(map(name_key, names))
@@ -92,6 +93,7 @@ def test_a_split_line_needs_no_more_mending(line):
 
 
 @given(texts_of("Ada Reed", " Jr.", " and ", " et al.", '\\"u', "Dr ", *" ,:;(){}$^&*：", most=30))
+@example("Ada Reed *, Bo Stone and *")
 def test_any_line_gives_clean_names(line):
     for name in (*split_byline(line), *clean_byline(line.split(","))):
         assert name == one_line(name) != ""

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brundage.text.cleaning import one_line
@@ -57,6 +57,7 @@ PIECES = st.sampled_from([*"\\${}^_~%&[] x2²\x00", *(f"\\{name}" for name in MA
 
 
 @given(st.lists(PIECES | st.text(max_size=4), max_size=60).map("".join))
+@example(r"\ion{H}\(")
 def test_any_tex_gives_one_clean_line_and_keeps_the_words_around_it(tex):
     text = readable(f"First words {tex} and the last words")
     assert text == one_line(text)

@@ -2,8 +2,11 @@
 
 import re
 
-# Control characters, lone surrogates, non-characters and the overrides that reverse what follows.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Control characters, the overrides that reverse what follows, lone surrogates, the byte order mark
+# (which X refuses) and non-characters.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 def one_line(text: str) -> str:

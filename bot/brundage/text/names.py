@@ -15,11 +15,11 @@ _DEEPEST_AFFILIATION = 3
 _BETWEEN_NAMES = re.compile(r"[,;:，；：、]|(?<!\S)(?:and|AND|&|on behalf of(?: the)?)(?!\S)")
 _ONLY_A_SUFFIX = re.compile(rf"(?:{_SUFFIX}|[js]r|[JS]R|2nd|3rd)\.?")
 _NO_NAME = re.compile(
-    r"[\W\d_]*|(?:\d+ )?others|Ph\.? ?D\.?|M\.D\.|IEEE"
+    rf"[\W\d_]*|[\W\d_]+{_SUFFIX}\.?|(?:\d+ )?others|Ph\.? ?D\.?|M\.D\.|IEEE"
     r"|(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow)"
 )
 _AROUND_A_NAME = re.compile(
-    r"^(?:and|&|(?:for |on behalf of )the) |(?: and| &)$|[*†‡]+$"
+    r"^(?:and|&|(?:for |on behalf of )the) |(?: and| &)$"
     rf"|(?:^|,? )(?:{_ET_AL}|and (?:\d+ )?others)$"
 )
 # These mark a list's entry that is not simply one name.
@@ -52,7 +52,7 @@ def clean_byline(entries: Iterable[str]) -> tuple[str, ...]:
             names.append(entry)
             continue
         for part in _parts(readable(entry)):
-            name = _AROUND_A_NAME.sub("", part.strip(" ,"))
+            name = _AROUND_A_NAME.sub("", part.lstrip(" ,").rstrip(" ,*†‡")).strip(" ,*†‡")
             if _ONLY_A_SUFFIX.fullmatch(name) and names:
                 names[-1] += f" {name}"
             elif not _NO_NAME.fullmatch(name):

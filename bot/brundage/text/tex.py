@@ -162,7 +162,8 @@ class _Reader:
                 return (self._argument(), self._argument())[0]
             case "ion":
                 element, stage = self._argument(), self._argument()
-                return f"{element} {_ROMAN.get(stage, stage.upper())}"
+                is_numeral = re.fullmatch(r"[ivx]+\W*", stage)
+                return f"{element} {stage.upper() if is_numeral else _ROMAN.get(stage, stage)}"
             case "SI" | "qty" if self._group_follows():
                 return f"{self._argument()} {self._argument()}"
             case "href" if self._nodes and isinstance(self._nodes[0], Literal):

@@ -14,6 +14,7 @@ from brundage.posting.channels.markdown import markdown_line
 from brundage.posting.channels.webhook import Webhook
 from brundage.posting.chat_layout import Line, Page, Span, Style
 from brundage.posting.messages import clipped
+from brundage.text.cleaning import one_line
 
 _LONGEST_CONTENT = 2000
 _MOST_EMBEDS = 10
@@ -32,7 +33,8 @@ class DiscordChannel(Chat):
     def check(self) -> str:
         reply = self.webhook.request("GET")
         with suppress(*MALFORMED):
-            return f"the webhook {reply.json()['name']} works"
+            if reply.ok:
+                return f"the webhook {one_line(reply.json()['name'])} works"
         raise self.webhook.explain(reply)
 
     def fits(self, page: Page) -> bool:
