@@ -12,6 +12,15 @@ def add(bot, *arguments, expect=0):
     return bot.run("picks", "add", "me", *arguments, "--no-fetch", expect=expect)
 
 
+def test_rejections_are_counted_apart_from_picks(any_bot):
+    add(any_bot, A, B, "--not-this")
+    assert any_bot.run("picks", "list").out == "me: 0 picks, 2 rejections\n"
+    add(any_bot, A)
+    assert any_bot.run("picks", "list", "--json").objects == [
+        {"curator": "me", "picks": 1, "rejections": 1}
+    ]
+
+
 def test_picks_are_added_listed_and_removed(any_bot, write):
     any_bot.store([make_paper(A, title=r"Na\"ive Lanterns")])
     path = write("list.txt", f"{A}\narxiv.org/abs/{A}v2\nA book\n")

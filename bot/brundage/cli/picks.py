@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -97,11 +98,14 @@ def list_(
     with invocation(ctx).open(as_json) as context:
         if name is None:
             curators = list_curators(context)
-            for curator, number in curators.items():
+            for curator, counts in curators.items():
                 if as_json:
-                    print_json({"curator": curator, "picks": number})
+                    print_json({"curator": curator, **asdict(counts)})
                 else:
-                    print(f"{curator}: {counted(number, 'pick')}")
+                    rest = (
+                        f", {counted(counts.rejections, 'rejection')}" if counts.rejections else ""
+                    )
+                    print(f"{curator}: {counted(counts.picks, 'pick')}{rest}")
             if not curators:
                 print("There are no picks yet. `brundage picks add` records some.", file=sys.stderr)
             return

@@ -121,7 +121,7 @@ def list_works(context: Context, curator: str) -> dict[str, Reference]:
     return {WORK_PREFIX + s.key: s.reference for s in stored if _is_not_on_arxiv(s.reference)}
 
 
-def list_curators(context: Context) -> dict[str, int]:
+def list_curators(context: Context) -> dict[str, store.PickCounts]:
     with context.db.read() as tx:
         return store.curators(tx)
 

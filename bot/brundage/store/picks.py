@@ -25,16 +25,24 @@ class SavedPicks:
     reversed: int = 0
 
 
+@dataclass(frozen=True)
+class PickCounts:
+    picks: int = 0
+    rejections: int = 0
+
+
 def picks_of(tx: Transaction, curator: str) -> list[Pick]:
     query = select(*_PICK_COLUMNS).where(picks.c.curator == curator)
     return [Pick(*row) for row in tx.execute(query.order_by(picks.c.paper_id))]
 
 
-def curators(tx: Transaction) -> dict[str, int]:
-    """Each curator's number of picks, which is 0 if their whole library is not on arXiv."""
-    counts = dict.fromkeys(tx.scalars(select(library_references.c.curator).distinct()), 0)
-    query = select(picks.c.curator, func.count()).group_by(picks.c.curator)
-    counts.update(tx.execute(query).all())
+def curators(tx: Transaction) -> dict[str, PickCounts]:
+    """Each curator's counts, which are 0 if their whole library is not on arXiv."""
+    with_library = tx.scalars(select(library_references.c.curator).distinct())
+    counts = dict.fromkeys(with_library, PickCounts())
+    query = select(picks.c.curator, func.count().filter(picks.c.liked), func.count())
+    for curator, liked, judged in tx.execute(query.group_by(picks.c.curator)):
+        counts[curator] = PickCounts(liked, judged - liked)
     return dict(sorted(counts.items()))
 
 
