@@ -76,6 +76,19 @@ def test_a_number_of_papers_is_advised_in_place_of_a_tiny_threshold(trained):
     assert "papers_a_day = 2" in trained.run("tune", "--papers-a-day", 2).out
 
 
+def test_a_feed_with_a_fixed_number_is_shown_with_no_threshold(trained):
+    store_days(trained, LATER_DAYS)
+    trained.configure(feeds={"main": {"papers_a_day": 5}})
+
+    lines = [line.split() for line in trained.run("tune").out.splitlines()]
+    strictest, *_, present = trained.run("tune", "--json").objects
+
+    (now,) = (words for words in lines if words[-2:] == ["as", "now"])
+    assert now[:4] == ["none", "-", "-", "5.0"]
+    assert ["0"] not in [words[:1] for words in lines]
+    assert strictest["posted_a_day"] < 2 < present["posted_a_day"] == 5
+
+
 def test_the_config_lines_give_the_wanted_precision(trained):
     liked = {paper.id for paper in store_days(trained, LATER_DAYS) if is_picked(paper)}
 

@@ -67,7 +67,12 @@ class Replay:
         ranks = (volume * len(self.recent) for volume in _VOLUMES)
         steps = {_rounded(ranked[rank - 1]) for rank in ranks if rank <= len(ranked)}
         thresholds = sorted({feed.threshold, *steps}, reverse=True)
-        return [self.outcome(_with(feed, threshold=threshold)) for threshold in thresholds]
+        # A fixed number is its own minimum, which would make every threshold post the same.
+        other = _with(feed, min_papers=0) if feed.papers_a_day else feed
+        return [
+            self.outcome(feed if threshold == feed.threshold else _with(other, threshold=threshold))
+            for threshold in thresholds
+        ]
 
     def for_volume(self, feed: FeedSettings, papers_a_day: float) -> Outcome:
         feed = with_room_for(feed, papers_a_day)

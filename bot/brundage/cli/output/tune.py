@@ -58,10 +58,15 @@ def _opening(tuning: Tuning) -> str:
     judge, feed = tuning.judge, tuning.judge.feed
     is_topic = tuning.basis == Basis.NONE
     scorer = "its topic" if is_topic else version_phrase(judge.model, judge.model_version)
-    volume = feed.papers_a_day or f"{feed.min_papers} to {feed.max_papers}"
+    volume = f"{feed.min_papers} to {feed.max_papers} papers a day."
+    if feed.papers_a_day:
+        volume = (
+            f"the best {counted(feed.papers_a_day, 'paper')} a day, with no threshold. Each "
+            "threshold below is tried with that number as max_papers, and no minimum."
+        )
     return (
         f"The feed {judge.name}, scored by {scorer}, over {_days(tuning.replay.recent)}. "
-        f"It posts {volume} papers a day."
+        f"It posts {volume}"
     )
 
 
@@ -73,14 +78,22 @@ def _rows(tuning: Tuning) -> Iterator[list[str]]:
 
     yield ["Threshold", "Pass a day", heading, "Posted a day", heading, ""]
     for outcome in tuning.ladder:
-        yield [
+        passing = [
             _number(outcome.feed.threshold),
             f"{outcome.passing_a_day:.1f}",
             shown(outcome.passing_precision),
+        ]
+        yield [
+            *(passing if _has_threshold(outcome) else ["none", "-", shown(None)]),
             f"{outcome.posted_a_day:.1f}",
             shown(outcome.posted_precision),
             "as now" if outcome.feed.threshold == tuning.judge.feed.threshold else "",
         ]
+
+
+def _has_threshold(outcome: Outcome) -> bool:
+    """`papers_a_day` is carried out with a threshold of 0, which the user never set."""
+    return bool(outcome.feed.threshold or not outcome.feed.papers_a_day)
 
 
 def _basis(tuning: Tuning) -> str:
@@ -105,7 +118,7 @@ def _basis(tuning: Tuning) -> str:
 
 
 def _examples(tuning: Tuning) -> Iterator[list[str]]:
-    for outcome in tuning.ladder:
+    for outcome in filter(_has_threshold, tuning.ladder):
         for index, (paper, _) in enumerate(outcome.examples):
             title = shorten(readable(paper.title), _TITLE_WIDTH, placeholder="…")
             yield ["" if index else _number(outcome.feed.threshold), paper.id, title]
