@@ -141,6 +141,27 @@ def test_only_the_entrys_own_paper_is_found(bot, write, name, text):
     assert list(recorded(bot)) == [A]
 
 
+@pytest.mark.parametrize("prose", ["From Ada:\n\n", "Nothing here is a paper.\n" * 500], ids=len)
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "@misc{a,\n  eprint = {OWN},\n  abstract = {We {extend}\n\narXiv:CITED}\n}",
+        "```bibtex\n@misc{a, abstract = {A \\} as in\narXiv:CITED}, eprint = {OWN}}\n```",
+        "  @Article {\n  a,\n  url = {arxiv.org/abs/OWN},\n  annote = {arXiv:CITED}}",
+    ],
+)
+def test_bibtex_among_notes_is_read_as_bibtex(bot, write, prose, entry):
+    entry = entry.replace("OWN", A).replace("CITED", B)
+    add(bot, write("a.md", f"{prose}{entry}\n@ada {{see arXiv:2401.00030}}\n"))
+    assert sorted(recorded(bot)) == [A, "2401.00030"]
+
+
+def test_broken_bibtex_among_notes_is_reported_with_its_line(bot, write):
+    text = f"From Ada:\n@misc{{b, abstract = {{On arXiv:{B}\n@misc{{a, eprint = {{{A}}}}}\n"
+    assert "line 2" in add(bot, write("a.txt", f"{text}arXiv:2401.00030"), expect=2).err
+    assert sorted(recorded(bot)) == [A, "2401.00030"]
+
+
 @pytest.mark.parametrize(
     "line",
     [

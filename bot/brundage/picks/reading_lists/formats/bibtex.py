@@ -47,7 +47,11 @@ _WITHOUT_KEY = re.compile(
 
 
 def read(document: Document) -> Iterator[Reference]:
-    return with_days(document, map(_reference, _entries(document)))
+    return read_lines(document, document.lines())
+
+
+def read_lines(document: Document, lines: Iterator[str]) -> Iterator[Reference]:
+    return with_days(document, map(_reference, _entries(document, lines)))
 
 
 def _reference(entry: "Entry") -> tuple[Reference, str]:
@@ -62,14 +66,14 @@ def _reference(entry: "Entry") -> tuple[Reference, str]:
     return reference, next(filter(None, map(plain.get, _DATE_FIELDS)), "")
 
 
-def _entries(document: Document) -> Iterator["Entry"]:
+def _entries(document: Document, lines: Iterator[str]) -> Iterator["Entry"]:
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock, String
 
     # It would log each bad entry a second time, without the file's name.
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     macros: dict[str, str] = {}
-    for first_line, batch in batches(document, _ENTRY_START):
+    for first_line, batch in batches(document, _ENTRY_START, lines):
         text = _WITHOUT_KEY.sub(r"\1key,", _COMMENTED_OUT.sub("", batch))
         # The @string macros of earlier batches, on the first line so that no line moves.
         used = sorted(macros.keys() & set(_BARE_VALUE.findall(text))) if macros else []

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from brundage.domain import Reference
 from brundage.picks.reading_lists.document import Document
+from brundage.picks.reading_lists.formats import bibtex
 from brundage.picks.reading_lists.list_items import title_guesses
+from brundage.picks.reading_lists.pasted_bibtex import entries_of, marked_lines
 from brundage.picks.reading_lists.unsupported import refuse_other_structures
 from brundage.text.dates import parse_day
 from brundage.text.mentions import bare_id, mentioned_ids
@@ -27,7 +29,11 @@ def read(document: Document) -> Iterator[Reference]:
     refuse_other_structures(document)
     # In notes that have a list, the other lines are prose, which is not sent to arXiv.
     has_list = bool(_LIST_OR_HEADING.search(document.opening))
-    for number, whole_line in enumerate(document.lines(), 1):
+    has_bibtex = False
+    for number, (whole_line, is_bibtex) in enumerate(marked_lines(document), 1):
+        if is_bibtex:
+            has_bibtex = True
+            continue
         line, bullets = _BULLET.subn("", whole_line.strip())
         written_day = _DAY.search(line)
         day = parse_day(written_day[0]) if written_day else None
@@ -39,6 +45,8 @@ def read(document: Document) -> Iterator[Reference]:
             title, *others = title_guesses(line)
             may_search = bool(bullets) or not has_list
             yield Reference(None, day, title, may_search=may_search, other_titles=tuple(others))
+    if has_bibtex:
+        yield from bibtex.read_lines(document, entries_of(document))
 
 
 def _ids(line: str) -> list[str]:
