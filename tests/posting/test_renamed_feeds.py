@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from brundage.store.editions import find_editions
-from brundage.store.picks import curators
+from brundage.store.picks import PickCounts, curators
 from brundage.store.reading import Mute, add_mute, mutes_of, ranking_of
 from tests.support.editions import daily_edition, queue
 from tests.support.posting import reconfigure, send
@@ -42,7 +42,7 @@ def test_feed_renamed_twice_keeps_its_editions_thumbs_mutes_and_links(world, mai
         world.daily(day)
     assert [edition.feed for edition in world.editions] == ["ai", "ai"]
     assert mailboxes.counts == {"a": 2}
-    assert stored(bot, curators) == {"ai.thumbs": 1}
+    assert stored(bot, curators) == {"ai.thumbs": PickCounts(picks=1)}
     assert stored(bot, mutes_of, "ai") == [MUTE]
     assert len(stored(bot, ranking_of, "ai", MONDAY)) == 12
     with private_pages(bot) as pages:
@@ -69,7 +69,7 @@ def test_private_feed_stays_private_when_it_swaps_names_with_a_public_one(
     reconfigure(bot, {"b": feed("net"), "a": feed("mail")}, **channels)
     site = site_of(bot)
     assert ("2603.02001" in site, "2603.03001" in site) == (True, False)
-    assert stored(bot, curators) == {"a.thumbs": 1}
+    assert stored(bot, curators) == {"a.thumbs": PickCounts(rejections=1)}
 
 
 @pytest.mark.parametrize(("keywords", "owner"), [(["robot", "arm"], "new"), (["protein"], "old")])
@@ -79,7 +79,7 @@ def test_labels_follow_a_topic_but_not_to_another_topic(world, mailboxes, keywor
     bot.run("thumb", "old", "more", world.daily(MONDAY).objects[0]["id"])
     reconfigure(bot, {"new": feed("mail", topic={"keywords": keywords})}, mail=mail)
     world.daily(TUESDAY)
-    assert stored(bot, curators) == {owner: 1}
+    assert stored(bot, curators) == {owner: PickCounts(picks=1)}
     assert mailboxes.counts == {"a": 2}
 
 
