@@ -57,7 +57,7 @@ def fit_members(
     rows, sample = np.flatnonzero(kept), examples.thinned_to(kept)
     liked, weights, size = sample.liked, sample.fit_weights(), sample.effective_picks**0.5
     # A paper outside the sample was seen by no fit, so any fold's will do.
-    fold = np.arange(features.x.shape[0]) % fold_count
+    fold = np.arange(len(examples)) % fold_count
     fold[rows] = folds(liked, fold_count)
     x = features.x[rows]
 

@@ -54,7 +54,9 @@ def cross_fit(
 
 
 def held_out(x: Matrix | Array, coefficients: Array, biases: Array, fold: Array) -> Array:
-    """Each paper's margin under the fit that had not seen it, on the scale of the mean fit."""
+    """Each paper's margin under the fit that had not seen it, on the scale of the mean fit.
+
+    Papers past the end of `fold` were seen by none, and get the mean, as they would when scored.
+    """
     margins = x @ coefficients.astype(x.dtype) + biases - biases.mean()
-    own: Array = margins[np.arange(len(fold)), fold]
-    return own
+    return np.concatenate([margins[np.arange(len(fold)), fold], margins[len(fold) :].mean(1)])

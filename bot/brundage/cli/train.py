@@ -61,5 +61,5 @@ def score(
         # Taken before the header, so that a file which cannot be read prints nothing.
         first = next(scored, [])
         print("id,score")
-        for paper_id, chance in chain(first, chain.from_iterable(scored)):
-            print(f"{paper_id},{chance:.8g}")
+        for batch in chain([first], scored):
+            print("".join(f"{paper_id},{chance:.8g}\n" for paper_id, chance in batch), end="")

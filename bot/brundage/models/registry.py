@@ -9,7 +9,6 @@ from brundage.scoring.card import Card
 from brundage.scoring.shipped import SHIPPED_NAMES, shipped_card, shipped_file
 from brundage.store import models as stored
 from brundage.store.database import Transaction
-from brundage.store.picks import curators
 
 if TYPE_CHECKING:
     from brundage.scoring.model_file import Model
@@ -83,6 +82,8 @@ def save_model(context: Context, name: str, model: "Model", *, use: bool = True)
 
 
 def _no_such_model(tx: Transaction, name: str, version: int | None) -> InputError:
+    from brundage.store.picks import curators
+
     if numbers := [str(found.version) for found in stored.versions(tx, name)]:
         wanted = "no version in use" if version is None else f"no version {version}"
         return InputError(f"The model {name} has {wanted}. Its versions: {', '.join(numbers)}.")

@@ -10,8 +10,16 @@ from brundage.domain import Paper
 from brundage.scoring.bylines import Bylines
 from brundage.scoring.plain_words import plain_word_keys
 from brundage.scoring.style import style
-from brundage.scoring.terms import Array, Bag, bag_of_labels, bag_of_words, label_keys, spell_words
-from brundage.scoring.traits import author_label, traits
+from brundage.scoring.terms import (
+    Array,
+    Bag,
+    bag_of_names,
+    bag_of_traits,
+    bag_of_words,
+    label_keys,
+    spell_words,
+)
+from brundage.scoring.traits import Traits, author_label, traits
 
 # Among 1,000 real papers, the few pairs above this were companion papers on one system or study.
 NEAR_IDENTICAL = 0.26
@@ -40,8 +48,10 @@ class Batch:
         if field not in self._bags:
             if field in WORD_FIELDS:
                 self._bags[field] = bag_of_words(self.texts(field))
+            elif field == "authors":
+                self._bags[field] = bag_of_names(self.author_labels)
             else:
-                self._bags[field] = bag_of_labels(self._labels(field))
+                self._bags[field] = bag_of_traits(len(self.papers), self._traits(field))
         return self._bags[field]
 
     def scored_by(self, scorer: _Scores) -> Array:
@@ -59,9 +69,11 @@ class Batch:
         """Those of the terms that occur here, as the papers write them."""
         if field in WORD_FIELDS:
             return spell_words(self.texts(field), keys)
-        labels = [label for some in self._labels(field) for label in some]
-        names = [name for paper in self.papers for name in paper.authors]
-        shown = names if field == "authors" else labels
+        if field == "authors":
+            labels = [label for some in self.author_labels for label in some]
+            shown = [name for paper in self.papers for name in paper.authors]
+        else:
+            labels = shown = [phrase for phrase, rows in self._traits(field).items() if len(rows)]
         wanted = set(keys.tolist())
         pairs = zip(label_keys(labels).tolist(), shown, strict=True)
         return {key: text for key, text in pairs if key in wanted}
@@ -103,10 +115,8 @@ class Batch:
             return [f"{paper.title}. {paper.abstract}" for paper in self.papers]
         return [paper.title if field == "title" else paper.comments for paper in self.papers]
 
-    def _labels(self, field: str) -> list[list[str]]:
-        if field == "authors":
-            return self.author_labels
-        return list(map(style if field == "style" else traits, self.papers))
+    def _traits(self, field: str) -> Traits:
+        return (style if field == "style" else traits)(self.papers)
 
 
 def batches(papers: Sequence[Paper]) -> Iterator[Batch]:

@@ -6,7 +6,7 @@ several times as fast as a tokeniser that makes a Python string of each.
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -81,16 +81,15 @@ def look_up(vocabulary: Array, keys: Array) -> tuple[Array, Array]:
 
 def bag_of_words(texts: Sequence[str]) -> Bag:
     """Words and pairs of neighbouring words, whatever their case and without a plural's s."""
-    _, rows, keys, _, _ = _phrases(texts)
-    return Bag.of(len(texts), rows, keys)
+    words = _Words.of(texts)
+    firsts, pairs = words.pairs()
+    rows = np.concatenate([words.rows, words.rows[firsts]])
+    return Bag.of(len(texts), rows, _keys(np.concatenate([words.hashes, pairs])))
 
 
 def word_keys(texts: Sequence[str]) -> Array:
-    """The sorted keys of the single words, without the pairs."""
-    _, _, keys, starts, _ = _phrases(texts)
-    # The words come first, in order. The pairs then start again from the first word.
-    restarts = np.flatnonzero(np.diff(starts) <= 0)
-    return np.unique(keys[: restarts[0] + 1] if len(restarts) else keys)
+    """The key of every single word, as often as it occurs."""
+    return _keys(_Words.of(texts).hashes)
 
 
 def words_of(text: str) -> list[str]:
@@ -100,15 +99,29 @@ def words_of(text: str) -> list[str]:
 
 def spell_words(texts: Sequence[str], wanted: Array) -> dict[int, str]:
     """How the texts first write each of the wanted terms."""
-    written, _, keys, starts, ends = _phrases(texts)
-    indices = np.flatnonzero(np.isin(keys, wanted))[::-1]
-    return {int(keys[i]): written[starts[i] : ends[i]].decode(errors="replace") for i in indices}
+    words = _Words.of(texts)
+    firsts, pairs = words.pairs()
+    keys = _keys(np.concatenate([words.hashes, pairs]))
+    starts = np.concatenate([words.starts, words.starts[firsts]])
+    ends = np.concatenate([words.ends, words.ends[firsts + 1]])
+    found = np.flatnonzero(np.isin(keys, wanted))
+    _, earliest = np.unique(keys[found], return_index=True)
+    return {
+        int(keys[i]): words.written[starts[i] : ends[i]].decode(errors="replace")
+        for i in found[earliest]
+    }
 
 
-def bag_of_labels(labels: Sequence[Sequence[str]]) -> Bag:
-    """Labels are taken whole: names, categories, traits."""
-    rows = np.repeat(np.arange(len(labels)), [len(some) for some in labels])
-    return Bag.of(len(labels), rows, label_keys(chain.from_iterable(labels)))
+def bag_of_names(names: Sequence[Sequence[str]]) -> Bag:
+    """From each paper's names, which are taken whole."""
+    rows = np.repeat(np.arange(len(names)), [len(some) for some in names])
+    return Bag.of(len(names), rows, label_keys(chain.from_iterable(names)))
+
+
+def bag_of_traits(size: int, rows_of: Mapping[str, Array]) -> Bag:
+    """From the rows of the papers that each phrase is true of."""
+    keys = np.repeat(label_keys(rows_of), [len(rows) for rows in rows_of.values()])
+    return Bag.of(size, np.concatenate(list(rows_of.values())), keys)
 
 
 def label_keys(labels: Iterable[str]) -> Array:
@@ -121,28 +134,37 @@ def _with_ascii_punctuation(text: str) -> str:
     return _FOREIGN_PUNCTUATION.sub(lambda mark: " " if mark[0].isspace() else "-", text)
 
 
-def _phrases(texts: Sequence[str]) -> tuple[bytes, Array, Array, Array, Array]:
-    """The joined texts, and each phrase's row, key, start and end."""
-    encoded = [_with_ascii_punctuation(text).encode() for text in texts]
-    written = b" ".join([b"", *encoded, b" " * 8])
-    plain = written.translate(_WORD_BYTES)
-    in_word = np.frombuffer(plain, np.uint8) != _SPACE
-    edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
-    starts, ends = edges[::2], edges[1::2]
-    text_ends = np.cumsum([len(text) + 1 for text in encoded], dtype=np.int64)
-    rows = np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(starts, text_ends), prepend=0))
+@dataclass(frozen=True)
+class _Words:
+    """The words of some texts, in order: each one's text, hash and span in `written`."""
 
-    words = _word_hashes(plain, starts, ends)
-    firsts = np.flatnonzero(rows[1:] == rows[:-1])
-    pairs = _stirred(words[firsts] * _OTHER_ODD + words[firsts + 1])
-    keys = (np.concatenate([words, pairs]) >> np.uint64(32)).astype(np.uint32)
-    return (
-        written,
-        np.concatenate([rows, rows[firsts]]),
-        keys,
-        np.concatenate([starts, starts[firsts]]),
-        np.concatenate([ends, ends[firsts + 1]]),
-    )
+    written: bytes
+    rows: Array
+    hashes: Array
+    starts: Array
+    ends: Array
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "_Words":
+        encoded = [_with_ascii_punctuation(text).encode() for text in texts]
+        written = b" ".join([b"", *encoded, b" " * 8])
+        plain = written.translate(_WORD_BYTES)
+        in_word = np.frombuffer(plain, np.uint8) != _SPACE
+        edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
+        starts, ends = edges.reshape(-1, 2).T.copy()
+        text_ends = np.cumsum([len(text) + 1 for text in encoded], dtype=np.int64)
+        counts = np.diff(np.searchsorted(starts, text_ends), prepend=0)
+        rows = np.repeat(np.arange(len(texts), dtype=np.uint32), counts)
+        return cls(written, rows, _word_hashes(plain, starts, ends), starts, ends)
+
+    def pairs(self) -> tuple[Array, Array]:
+        """Of neighbouring words: the index of the first, and their hash."""
+        firsts = np.flatnonzero(self.rows[1:] == self.rows[:-1])
+        return firsts, _stirred(self.hashes[:-1] * _OTHER_ODD + self.hashes[1:])[firsts]
+
+
+def _keys(hashes: Array) -> Array:
+    return (hashes >> np.uint64(32)).astype(np.uint32)
 
 
 def _word_hashes(plain: bytes, starts: Array, ends: Array) -> Array:
@@ -161,5 +183,6 @@ def _word_hashes(plain: bytes, starts: Array, ends: Array) -> Array:
 
 def _stirred(values: Array) -> Array:
     values = values * _ODD
-    stirred: Array = (values ^ values >> np.uint64(29)) * _OTHER_ODD
-    return stirred
+    values ^= values >> np.uint64(29)
+    values *= _OTHER_ODD
+    return values
