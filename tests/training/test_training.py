@@ -14,7 +14,7 @@ from brundage.scoring.with_encoder import WIDTH
 from brundage.scoring.with_prior import given_encoder
 from brundage_training.author_history import author_history
 from brundage_training.recipe import Prior
-from brundage_training.validation import calibration
+from brundage_training.validation import calibration, later_days
 from tests.support.curated import DAYS, EARLIER_DAYS, LATER_DAYS, is_picked, papers_of
 from tests.support.examples import auc, examples_of, trained
 from tests.support.papers import generate_papers
@@ -129,6 +129,22 @@ class TestEncoder:
         reading = replace(model, scorer=given_encoder(model.scorer, self.encode))
         lacking = replace(model, scorer=given_encoder(model.scorer, lambda _: None))
         assert auc(reading, later, self.picked) > auc(lacking, later, self.picked) + 0.05 > 0.65
+
+    def test_it_is_dropped_where_enough_later_picks_speak_against_it(self):
+        examples = examples_of(self.PAPERS, by_lot)
+        turn = examples.where(later_days(examples)).papers[0].day
+
+        def fickle(papers):
+            return self.encode(papers) * [[1 if paper.day < turn else -1] for paper in papers]
+
+        model = trained(examples, encode=fickle)
+        assert model.card.validation.picks >= 100
+        assert model.card.notes == ("The sentence encoder did not help.",)
+
+    def test_in_a_large_store_it_reads_only_the_best(self, monkeypatch):
+        monkeypatch.setattr("brundage_training.encoder._MANY_PAPERS", 2000)
+        model = trained(examples_of(self.PAPERS[:2400], self.picked), encode=self.encode)
+        assert model.card.notes == ("A sentence encoder reads the best 50% of papers again.",)
 
     def test_training_says_when_it_cannot_be_had(self):
         model = trained(examples_of(self.PAPERS[:2250], self.picked), encode=lambda _: None)

@@ -1,4 +1,4 @@
-"""Adding a sentence encoder's second reading to a blend, if later days show that it pays."""
+"""Adding a sentence encoder's second reading to a blend, unless later days speak against it."""
 
 from dataclasses import replace
 
@@ -8,14 +8,18 @@ from brundage.scoring.blend import BlendScorer
 from brundage.scoring.terms import Array
 from brundage.scoring.with_encoder import MOST_LANDMARKS, Encode, WithEncoder, closeness
 from brundage_training.examples import Examples
+from brundage_training.mixing import best_share
 from brundage_training.recipe import Fitted
 from brundage_training.solver import fit_logistic
-from brundage_training.validation import average_precision, calibration, validation_of
+from brundage_training.validation import calibration, validation_of
 
-# With more papers it takes too long, and the blend has learnt their words for itself.
-_FEWEST_PAPERS, _MOST_PAPERS = 2_000, 25_000
-# The share of papers that get the second reading.
-_LEAST_READ, _READ_FOR_EACH_PICK = 0.1, 3
+_FEWEST_PAPERS = 2_000
+# Past both of these it takes too long, and the blend has learnt the words for itself.
+_MANY_PAPERS, _MANY_PICKS = 25_000, 1_000
+# How many of the best papers get the second reading.
+_FEWEST_READ, _READ_FOR_EACH_PICK = 1200, 3
+# It gains a few percent at this share of the mix. Fewer picks cannot tell that from chance.
+_USUAL_SHARE, _PICKS_TO_TELL = 0.25, 100
 _SCALE = 3.0
 
 
@@ -27,10 +31,11 @@ def add_encoder(
     `odds` are the blend's, held out; those of the later days come from the earlier days alone.
     """
     held = examples.where(later)
-    if not _FEWEST_PAPERS <= len(examples) < _MOST_PAPERS:
+    has_learnt_enough = len(examples) >= _MANY_PAPERS and examples.picks >= _MANY_PICKS
+    if len(examples) < _FEWEST_PAPERS or has_learnt_enough:
         return own, odds[later]
-    share = np.clip(_READ_FOR_EACH_PICK * examples.picks / len(examples), _LEAST_READ, 1)
-    floor = float(np.quantile(odds, 1 - share))
+    reach = min(max(_READ_FOR_EACH_PICK * examples.picks, _FEWEST_READ) / len(examples), 1)
+    floor = float(np.quantile(odds, 1 - reach))
     is_read = odds >= floor
     read, read_later = examples.where(is_read), later[is_read]
     if any(len(set(read.liked[part])) < 2 for part in (read_later, ~read_later)):
@@ -43,23 +48,21 @@ def add_encoder(
     x = (near - near.mean(0)) @ whitening
     trial = x[read_later] @ _fit(x[~read_later], read.where(~read_later))
     both = np.column_stack([odds[is_read][read_later], trial])
-    halves = 1 / np.maximum(both.std(0), 1e-6)
-    slope, offset = calibration(
-        both @ halves, read.liked[read_later], read.sample_weight[read_later]
-    )
-    mixed = odds[later].copy()
-    mixed[is_read[later]] = slope * both @ halves + offset
-    validation = validation_of(held, mixed)
-    weights = held.graded_weights()
-    with_it, without = (average_precision(held.liked, one, weights) for one in (mixed, odds[later]))
-    if with_it <= without:
+    spreads, checked = np.maximum(both.std(0), 1e-6), read.where(read_later)
+    found = best_share(both / spreads, checked)
+    if not found and held.picks >= _PICKS_TO_TELL:
         return own.noting("The sentence encoder did not help."), odds[later]
+    share = np.average([found, _USUAL_SHARE], weights=[checked.picks, _PICKS_TO_TELL])
+    mix = np.array([1 - share, share]) / spreads
+    slope, offset = calibration(both @ mix, checked.liked, checked.sample_weight)
+    mixed = odds[later].copy()
+    mixed[is_read[later]] = slope * both @ mix + offset
 
-    pulls = whitening @ _fit(x, read) * slope * halves[1]
+    pulls = whitening @ _fit(x, read) * slope * mix[1]
     usual = float(near.mean(0) @ pulls)
-    scorer = WithEncoder(blend, landmarks, pulls, usual, floor, slope * halves[0], offset)
-    note = f"A sentence encoder reads the best {share:.0%} of papers again."
-    return replace(own, scorer=scorer, validation=validation).noting(note), mixed
+    scorer = WithEncoder(blend, landmarks, pulls, usual, floor, slope * mix[0], offset)
+    note = f"A sentence encoder reads the best {reach:.0%} of papers again."
+    return replace(own, scorer=scorer, validation=validation_of(held, mixed)).noting(note), mixed
 
 
 def _landmarks(vectors: Array) -> tuple[Array, Array]:

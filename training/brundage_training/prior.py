@@ -7,8 +7,8 @@ from brundage.scoring.scorer import log_odds
 from brundage.scoring.terms import Array
 from brundage.scoring.with_prior import WithPrior
 from brundage_training.examples import Examples
+from brundage_training.mixing import best_share
 from brundage_training.recipe import Fitted, Prior
-from brundage_training.solver import fit_logistic
 from brundage_training.validation import average_precision, calibration, validation_of
 
 _FEWEST_OTHERS, _OTHERS_A_PICK = 5000, 20
@@ -48,10 +48,8 @@ def mix_in(prior: Prior, own: Fitted, held: Examples, margins: Array, picks: int
 
 def _share(prior: Prior, both: Array, held: Examples, picks: int) -> float:
     """The prior's part of the mix: what the held-out picks say, drawn towards the usual."""
-    weights, _ = fit_logistic(both, held.liked, held.fit_weights(), held.picks**0.5)
-    if weights[1] <= 0:
+    if not (found := best_share(both, held)):
         return 0
-    found = weights[1] / (max(weights[0], 0) + weights[1])
     # A model of the same curator is worth its picks.
     usual = (
         prior.card.picks / (prior.card.picks + picks)
