@@ -18,6 +18,7 @@ _VAGUE_WORDS = frozenset(
     train trained training understanding unified
     """.split()  # noqa: SIM905
 )
+_TEX_EMPHASIS = frozenset(("emph", "textbf", "textit", "texttt", "textsc"))
 _ENDS_IN_A_COUNT = re.compile(r" \d{1,3}$")
 _SHOWABLE = re.compile(r"[^\W\d_][^\W_]+([ -][^\W_]{2,})?|\dD([ -][^\W_]{2,})?")
 _STEP = re.compile(r"(?<= )\d+(?= or more |\+ )")
@@ -43,6 +44,7 @@ def is_telling(term: str) -> bool:
         len(term) <= _LONGEST_TERM
         and bool(_SHOWABLE.fullmatch(term))
         and PLAIN_WORDS.isdisjoint(_words(term))
+        and _TEX_EMPHASIS.isdisjoint(_words(term))
         and not _VAGUE_WORDS.issuperset(term.lower().split())
         and not _ENDS_IN_A_COUNT.search(term)
     )
