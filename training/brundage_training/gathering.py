@@ -19,7 +19,7 @@ from brundage_training.imputation import imputed
 log = logging.getLogger(__name__)
 
 MOST_PAPERS = 120_000
-_MOST_PAPERS_FOR_A_SHORT_LIST = 16_000
+_MOST_PAPERS_FOR_A_SHORT_LIST = 25_000
 # Below this share of picks, a paper that the curator never saw is almost surely no pick either.
 _RARE_PICKS = 0.03
 _YET_TO_BE_SCORED = timedelta(days=7)
