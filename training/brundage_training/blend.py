@@ -40,7 +40,8 @@ _NARROW_FROM, _WEIGHT_A_DEVIATION = 4, 0.2
 # What the network reads besides: the embedding's main dimensions, and the commonest traits.
 _DIMENSIONS_READ, _TRAITS_READ = 40, 60
 _SIDE_INPUT_SPREAD = 0.8
-_FOLDS, _FOLDS_TO_VALIDATE = 5, 3
+# More folds matter only where there are enough picks for the network to leave the mix.
+_FOLDS, _FEW_FOLDS, _FEW_PICKS = 5, 3, 50
 _HALF_LIFE_IN_DAYS, _LEAST_RECENCY = 120, 0.1
 _PAPERS_AT_ONCE = 2000
 
@@ -61,11 +62,12 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
         advance(1)
         unlabelled = _Unlabelled(features, bylines, learn_embedding(features, bylines))
         advance(1)
-        scorer, margins = _fit(unlabelled, examples, recipe, _FOLDS, advance)
+        folds = _FOLDS if examples.picks > _FEW_PICKS else _FEW_FOLDS
+        scorer, margins = _fit(unlabelled, examples, recipe, folds, advance)
         held, rows = examples, np.ones(len(examples), bool)
         if later is not None:
             earlier = examples.where(~later)
-            _, forward = _fit(unlabelled, earlier, recipe, _FOLDS_TO_VALIDATE, advance)
+            _, forward = _fit(unlabelled, earlier, recipe, _FEW_FOLDS, advance)
             held, rows = examples.where(later), later
             margins[later] = forward[later]
     del features, unlabelled
@@ -143,7 +145,9 @@ def _standardised(
     deviation = inputs.std(0, where=others)
     spread = np.array([_SIDE_INPUT_SPREAD if name == "side" else 1 for name in names], np.float32)
     scale = np.divide(spread, deviation, out=np.zeros_like(spread), where=deviation > ROUNDING)
-    return (inputs - centre) * scale, centre, scale
+    standard = inputs - centre
+    standard *= scale
+    return standard, centre, scale
 
 
 def _mix(standard: Array, names: Sequence[str], examples: Examples) -> Array:

@@ -16,7 +16,8 @@ _MOST_WORDS = 14_000
 _LEAST_IDF = 1 + np.log(4)
 _MOST_PAPERS_FOR_LSA = 12_000
 _POWER_ITERATIONS = 2
-_EPOCHS = 2
+# More pairs than papers gain nothing, unless the papers are few.
+_FEWEST_PAIRS, _MOST_EPOCHS = 16_000, 4
 _SELF_PAIRED_SHARE = 0.7
 # Vectors are stored as whole numbers, of about this size.
 _USUAL_STEPS = 4
@@ -46,7 +47,7 @@ def learn_embedding(features: Features, bylines: Bylines) -> Embedding:
         return Embedding(columns, np.zeros((0, 0), np.int8), np.zeros((texts.shape[0], 0)))
 
     sample = texts[:: texts.shape[0] // _MOST_PAPERS_FOR_LSA + 1]
-    pairs = _EPOCHS * texts.shape[0]
+    pairs = min(max(texts.shape[0], _FEWEST_PAIRS), _MOST_EPOCHS * texts.shape[0])
     vectors = train_vectors(
         texts, coauthorship_of(bylines), _lsa(sample), pairs, _SELF_PAIRED_SHARE
     )

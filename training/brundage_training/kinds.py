@@ -48,4 +48,4 @@ def train_model(curator: str, examples: Examples, recipe: Recipe, now: datetime)
         notes=notes,
     )
     # Through its file, so that a model which could not be loaded is never stored.
-    return read_model(write_model(Model(card, fitted.scorer), packed=False), "The new model")
+    return read_model(write_model(Model(card, fitted.scorer)), "The new model")

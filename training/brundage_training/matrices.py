@@ -1,13 +1,16 @@
 """Papers as one sparse matrix, with the vocabularies that scoring will use."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from brundage.domain import Paper
+from brundage.parallel import in_parallel
 from brundage.scoring.batch import batches
 from brundage.scoring.terms import Array, Bag, label_keys, word_keys
 from brundage.scoring.traits import category_traits
@@ -17,6 +20,7 @@ Matrix: TypeAlias = sparse.csr_array
 
 _MOST_TERMS = {"text": 100_000, "authors": 100_000}
 _MOST_OTHER_TERMS = 25_000
+_KEYS_A_RANGE = 200_000
 _PAPERS_FOR_WORDS = 10_000
 _FEWEST_PAPERS = {"text": 3, "title": 3, "comments": 3, "traits": 3, "style": 3, "authors": 2}
 
@@ -35,7 +39,9 @@ class Features:
 
     @classmethod
     def of(cls, papers: Sequence[Paper], fields: Sequence[str]) -> "Features":
-        bags = [[batch.bag(field) for field in fields] for batch in batches(papers)]
+        made = in_parallel(lambda batch: list(map(batch.bag, fields)), batches(papers))
+        # Copied, since memory that another thread took is of no use to this one once it is freed.
+        bags = list(map(deepcopy, made))
         vocabularies = [
             _vocabulary(field, [some[index] for some in bags]) for index, field in enumerate(fields)
         ]
@@ -73,11 +79,14 @@ class Features:
 
 
 def _stacked(vocabularies: Sequence[Vocabulary], bags: list[list[Bag]]) -> Matrix:
-    """Filled in index as the bags are let go, since stacking would hold the matrix twice."""
+    """Filled in place as the bags are let go, since stacking would hold the matrix twice."""
     most = sum(len(bag.rows) for some in bags for bag in some)
     values, columns, ends = np.empty(most, np.float32), np.empty(most, np.int32), [0]
-    while bags:
-        part = sparse.hstack(list(map(_matrix, vocabularies, bags.pop(0))), format="csr")
+
+    def rows_of(some: list[Bag]) -> Matrix:
+        return sparse.hstack(list(map(_matrix, vocabularies, some)), format="csr")
+
+    for part in in_parallel(rows_of, (bags.pop(0) for _ in range(len(bags)))):
         index = slice(ends[-1], ends[-1] + part.nnz)
         values[index], columns[index] = part.data, part.indices
         ends += (index.start + part.indptr[1:]).tolist()
@@ -90,25 +99,31 @@ def _matrix(vocabulary: Vocabulary, bag: Bag) -> Matrix:
     return Matrix((values, (rows, columns)), shape=(bag.size, len(vocabulary.keys)))
 
 
-def papers_per_term(papers: Sequence[Paper], field: str) -> tuple[Array, Array]:
-    """Sorted keys, and the number of papers that use each."""
-    return np.unique(_mentions(batch.bag(field) for batch in batches(papers)), return_counts=True)
+def papers_per_term(bags: Sequence[Bag], fewest: int) -> tuple[Array, Array]:
+    """The sorted keys of the terms that so many papers use, and the number that use each."""
+    # A range of keys at a time, since all the mentions together take as much memory as the matrix.
+    ranges = sum(len(bag.keys) for bag in bags) // _KEYS_A_RANGE + 1
+    edges = (np.arange(1, ranges) * 2**32 // ranges).astype(np.uint32)
+    spans = [pairwise([0, *np.searchsorted(bag.keys, edges), len(bag.keys)]) for bag in bags]
 
+    def counted(one_range: Iterable[tuple[int, int]]) -> tuple[Array, Array]:
+        mentions = [
+            np.repeat(bag.keys[first:end], np.diff(bag.starts[first : end + 1]))
+            for bag, (first, end) in zip(bags, one_range, strict=True)
+        ]
+        keys, counts = np.unique(np.concatenate(mentions), return_counts=True)
+        enough = np.flatnonzero(counts >= fewest)
+        return keys[enough], counts[enough]
 
-def _mentions(bags: Iterable[Bag]) -> Array:
-    return np.concatenate([np.repeat(bag.keys, np.diff(bag.starts)) for bag in bags])
+    keys, counts = zip(*in_parallel(counted, zip(*spans, strict=True)), strict=True)
+    return np.concatenate(keys), np.concatenate(counts)
 
 
 def _vocabulary(field: str, bags: Sequence[Bag]) -> Vocabulary:
-    mentions = _mentions(bags)
-    mentions.sort()
-    # A key that is still the same this many indices on is in enough papers.
-    ahead = _FEWEST_PAPERS[field] - 1
-    mentions = mentions[ahead:][mentions[ahead:] == mentions[:-ahead]]
-    keys, counts = np.unique(mentions, return_counts=True)
+    keys, counts = papers_per_term(bags, _FEWEST_PAPERS[field])
     kept = np.sort(np.argsort(-counts, kind="stable")[: _MOST_TERMS.get(field, _MOST_OTHER_TERMS)])
     papers = sum(bag.size for bag in bags)
-    idf = 1 + np.log((papers + 1) / (counts[kept] + ahead + 1))
+    idf = 1 + np.log((papers + 1) / (counts[kept] + 1))
     if field in ("traits", "style", "authors"):
         idf = np.ones(len(kept))
     # Rounded as the model file will round it.

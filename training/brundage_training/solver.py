@@ -8,11 +8,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from brundage.parallel import in_parallel
 from brundage.scoring.terms import Array
 from brundage_training.matrices import Matrix
 
 # Rough, since only the ranking matters: iterations, remembered steps and relative tolerance.
-_LBFGS_OPTIONS = {"maxiter": 60, "maxcor": 6, "ftol": 1e-4}
+_LBFGS_OPTIONS = {"maxiter": 60, "maxcor": 4, "ftol": 1e-3}
 
 
 def fit_logistic(
@@ -49,7 +50,8 @@ def cross_fit(
     x: Matrix | Array, liked: Array, weights: Array, scale: Array | float, fold: Array
 ) -> tuple[Array, Array]:
     """A column of coefficients for each fold, fitted without it, and the biases."""
-    fits = [fit_logistic(x, liked, weights * (fold != k), scale) for k in range(fold.max() + 1)]
+    without_each = (weights * (fold != k) for k in range(fold.max() + 1))
+    fits = list(in_parallel(lambda rest: fit_logistic(x, liked, rest, scale), without_each))
     return np.column_stack([fit[0] for fit in fits]), np.array([fit[1] for fit in fits])
 
 
@@ -58,5 +60,7 @@ def held_out(x: Matrix | Array, coefficients: Array, biases: Array, fold: Array)
 
     Papers past the end of `fold` were seen by none, and get the mean, as they would when scored.
     """
-    margins = x @ coefficients.astype(x.dtype) + biases - biases.mean()
+    # A column at a time is faster than SciPy's product with a narrow matrix.
+    products = in_parallel(lambda fit: x @ fit.astype(x.dtype), coefficients.T)
+    margins = np.column_stack(list(products)) + biases - biases.mean()
     return np.concatenate([margins[np.arange(len(fold)), fold], margins[len(fold) :].mean(1)])

@@ -58,9 +58,8 @@ def _first_guess(
 
 def _vocabulary(papers: Sequence[Paper]) -> tuple[Array, Array]:
     """Sorted keys, and the number of papers that use each."""
-    keys, counts = papers_per_term(papers, "text")
-    common = counts >= _FEWEST_PAPERS_FOR_A_WORD
-    keys, counts = keys[common], counts[common]
+    bags = [batch.bag("text") for batch in batches(papers)]
+    keys, counts = papers_per_term(bags, _FEWEST_PAPERS_FOR_A_WORD)
     spelled: dict[int, str] = {}
     for batch in batches(papers):
         spelled |= batch.spell("text", np.setdiff1d(keys, np.fromiter(spelled, np.uint32)))

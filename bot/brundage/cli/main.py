@@ -92,7 +92,9 @@ def main() -> None:
     # Our matrices are small, and on a shared machine BLAS threads spend their time on each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and rows make many objects and few cycles: sweeping often slows short runs.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
+    # A thread that comes back from NumPy would otherwise wait 5 ms for its turn.
+    sys.setswitchinterval(0.0005)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every locale can spell every title.

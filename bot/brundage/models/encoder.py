@@ -1,9 +1,7 @@
 """The sentence encoder: all-MiniLM-L6-v2 on ONNX Runtime, from the Hugging Face hub or a folder."""
 
 import logging
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,6 +11,7 @@ import numpy as np
 from brundage.connections.deadline import deadline
 from brundage.domain import Paper
 from brundage.logs import redact
+from brundage.parallel import in_parallel
 from brundage.progress import progress
 from brundage.scoring.terms import Array
 from brundage.text.cleaning import counted, one_line
@@ -43,14 +42,10 @@ class Encoder:
             return None
         vectors = []
         # One paper a run: the network is quantised by the run, so a batch would sway its members.
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-        try:
-            with progress(f"Encoding {counted(len(papers), 'paper')}", len(papers)) as advance:
-                for vector in pool.map(encode, papers):
-                    vectors.append(vector)
-                    advance(1)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        with progress(f"Encoding {counted(len(papers), 'paper')}", len(papers)) as advance:
+            for vector in in_parallel(encode, papers, _MOST_THREADS):
+                vectors.append(vector)
+                advance(1)
         return np.stack(vectors)
 
     @cached_property

@@ -8,7 +8,6 @@ from functools import partial
 from brundage.context import Context
 from brundage.errors import InputError
 from brundage.models.registry import LoadedModel, encoder, load_model, save_model
-from brundage.picks.background import gather_background
 from brundage.scoring.shipped import DEFAULT_MODEL
 from brundage.scoring.with_prior import MOST_DEPTH, depth
 from brundage.store.papers import get_papers, papers_per_day
@@ -43,6 +42,8 @@ def train(
     if not bounded:
         recipe = replace(recipe, encode=encoder(context))
     if fetch:
+        from brundage.picks.background import gather_background
+
         gather_background(context, name)
     most_papers = context.settings.retraining.most_papers if bounded else None
     examples = stored_examples(context, name, most_papers=most_papers)

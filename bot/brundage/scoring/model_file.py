@@ -22,6 +22,7 @@ MAX_BYTES = 128 * 2**20  # Of the file, and of its arrays once unpacked.
 _MAX_JSON_BYTES = 2**20  # Once parsed, JSON takes many times its own size.
 _JSON_ARRAYS = ("strongest", "words", "prior.kind")
 _COMPRESSION_LEVEL = 1  # Higher levels take five times as long, to save a twentieth.
+_SAMPLE_BYTES = 2**14
 _FORMAT = 2
 _READABLE_FORMATS = (1, _FORMAT)
 
@@ -64,7 +65,7 @@ class _Manifest(BaseModel):
     arrays: Annotated[dict[str, _Layout], Field(max_length=200)]
 
 
-def write_model(model: Model, *, packed: bool = True) -> bytes:
+def write_model(model: Model) -> bytes:
     arrays = {
         name: array.astype(array.dtype.newbyteorder("<"), copy=False)
         for name, array in model.scorer.arrays().items()
@@ -74,11 +75,17 @@ def write_model(model: Model, *, packed: bool = True) -> bytes:
     members = {MANIFEST: json.dumps(manifest, indent=1).encode()}
     members |= {name: array.tobytes() for name, array in arrays.items()}
     file = io.BytesIO()
-    method = zipfile.ZIP_DEFLATED if packed else zipfile.ZIP_STORED
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
+            method = zipfile.ZIP_DEFLATED if _packs_well(content) else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), content, method, _COMPRESSION_LEVEL)
     return file.getvalue()
+
+
+def _packs_well(content: bytes) -> bool:
+    """Unpacking is most of the time that loading takes, so it must at least halve the part."""
+    sample = content[:_SAMPLE_BYTES]
+    return 2 * len(zlib.compress(sample, _COMPRESSION_LEVEL)) <= len(sample)
 
 
 def read_model(content: bytes, source: str) -> Model:

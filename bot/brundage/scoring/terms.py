@@ -46,15 +46,19 @@ class Bag:
 
     @classmethod
     def of(cls, size: int, rows: Array, keys: Array) -> "Bag":
-        pairs = keys.astype(np.uint64) << np.uint64(32) | rows.astype(np.uint64)
-        pairs, counts = np.unique(pairs, return_counts=True)
-        keys = (pairs >> np.uint64(32)).astype(np.uint32)
-        is_first = np.ones(len(keys) + 1, bool)
-        is_first[1:-1] = keys[1:] != keys[:-1]
-        starts = np.flatnonzero(is_first).astype(np.int32)
+        # In place where it can be, since these are the largest arrays of a day's scoring.
+        pairs = keys.astype(np.uint64)
+        pairs <<= np.uint64(32)
+        pairs |= rows.astype(np.uint32, copy=False)
+        pairs.sort()
+        runs = _run_starts(pairs)
+        counts = np.minimum(np.diff(runs), 255).astype(np.uint8)
+        pairs = pairs[runs[:-1]]
+        keys = _keys(pairs)
+        starts = _run_starts(keys)
         # Training holds the bags of all its papers at once.
         rows = pairs.astype(np.uint16 if size < 2**16 else np.uint32)
-        return cls(size, keys[starts[:-1]], starts, rows, np.minimum(counts, 255).astype(np.uint8))
+        return cls(size, keys[starts[:-1]], starts, rows, counts)
 
     @property
     def strengths(self) -> Array:
@@ -71,6 +75,13 @@ class Bag:
         return self.rows[kept].astype(np.int32), columns, self.strengths[kept]
 
 
+def _run_starts(values: Array) -> Array:
+    """Where each run of equal values starts, and then their number."""
+    is_first = np.ones(len(values) + 1, bool)
+    is_first[1:-1] = values[1:] != values[:-1]
+    return np.flatnonzero(is_first).astype(np.int32)
+
+
 def look_up(vocabulary: Array, keys: Array) -> tuple[Array, Array]:
     """Each key's index in a sorted vocabulary, and whether it is really there."""
     if not len(vocabulary):
@@ -81,10 +92,7 @@ def look_up(vocabulary: Array, keys: Array) -> tuple[Array, Array]:
 
 def bag_of_words(texts: Sequence[str]) -> Bag:
     """Words and pairs of neighbouring words, whatever their case and without a plural's s."""
-    words = _Words.of(texts)
-    firsts, pairs = words.pairs()
-    rows = np.concatenate([words.rows, words.rows[firsts]])
-    return Bag.of(len(texts), rows, _keys(np.concatenate([words.hashes, pairs])))
+    return Bag.of(len(texts), *_Words.of(texts).terms())
 
 
 def word_keys(texts: Sequence[str]) -> Array:
@@ -100,10 +108,9 @@ def words_of(text: str) -> list[str]:
 def spell_words(texts: Sequence[str], wanted: Array) -> dict[int, str]:
     """How the texts first write each of the wanted terms."""
     words = _Words.of(texts)
-    firsts, pairs = words.pairs()
-    keys = _keys(np.concatenate([words.hashes, pairs]))
-    starts = np.concatenate([words.starts, words.starts[firsts]])
-    ends = np.concatenate([words.ends, words.ends[firsts + 1]])
+    _, keys = words.terms()
+    starts = np.concatenate([words.starts, words.starts[:-1][words.are_paired]])
+    ends = np.concatenate([words.ends, words.ends[1:][words.are_paired]])
     found = np.flatnonzero(np.isin(keys, wanted))
     _, earliest = np.unique(keys[found], return_index=True)
     return {
@@ -149,22 +156,33 @@ class _Words:
         encoded = [_with_ascii_punctuation(text).encode() for text in texts]
         written = b" ".join([b"", *encoded, b" " * 8])
         plain = written.translate(_WORD_BYTES)
-        in_word = np.frombuffer(plain, np.uint8) != _SPACE
-        edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
-        starts, ends = edges.reshape(-1, 2).T.copy()
+        starts, ends = _spans(plain)
         text_ends = np.cumsum([len(text) + 1 for text in encoded], dtype=np.int64)
         counts = np.diff(np.searchsorted(starts, text_ends), prepend=0)
         rows = np.repeat(np.arange(len(texts), dtype=np.uint32), counts)
         return cls(written, rows, _word_hashes(plain, starts, ends), starts, ends)
 
-    def pairs(self) -> tuple[Array, Array]:
-        """Of neighbouring words: the index of the first, and their hash."""
-        firsts = np.flatnonzero(self.rows[1:] == self.rows[:-1])
-        return firsts, _stirred(self.hashes[:-1] * _OTHER_ODD + self.hashes[1:])[firsts]
+    @property
+    def are_paired(self) -> Array:
+        """For each word but the last, whether the next one is in the same text."""
+        paired: Array = self.rows[1:] == self.rows[:-1]
+        return paired
+
+    def terms(self) -> tuple[Array, Array]:
+        """The rows and keys of the words, and then of the pairs."""
+        paired = self.are_paired
+        pairs = _keys(_stirred(self.hashes[:-1] * _OTHER_ODD + self.hashes[1:]))[paired]
+        return np.append(self.rows, self.rows[1:][paired]), np.append(_keys(self.hashes), pairs)
 
 
 def _keys(hashes: Array) -> Array:
     return (hashes >> np.uint64(32)).astype(np.uint32)
+
+
+def _spans(plain: bytes) -> tuple[Array, Array]:
+    in_word = np.frombuffer(plain, np.uint8) != _SPACE
+    edges = np.flatnonzero(in_word[1:] != in_word[:-1])
+    return edges[::2] + 1, edges[1::2] + 1
 
 
 def _word_hashes(plain: bytes, starts: Array, ends: Array) -> Array:
@@ -174,15 +192,19 @@ def _word_hashes(plain: bytes, starts: Array, ends: Array) -> Array:
     lengths = ends - starts
     lengths -= is_plural & (lengths > 3)
     eight_from = np.ndarray(len(plain) - 7, "<u8", plain, strides=(1,))
-    mask = _FIRST_BYTES[np.minimum(lengths, 8)]
-    head = eight_from[starts] & mask
-    tail = eight_from[starts + np.maximum(lengths - 8, 0)] & mask
-    hashes: Array = _stirred(_stirred(head) + tail + lengths.astype(np.uint64))
-    return hashes
+    ending = eight_from[starts]
+    ending &= _FIRST_BYTES.take(lengths, mode="clip")
+    hashes = _stirred(ending.copy())
+    long = np.flatnonzero(lengths > 8)
+    ending[long] = eight_from[starts[long] + lengths[long] - 8]
+    hashes += ending
+    hashes += lengths.view(np.uint64)
+    return _stirred(hashes)
 
 
 def _stirred(values: Array) -> Array:
-    values = values * _ODD
+    """In place."""
+    values *= _ODD
     values ^= values >> np.uint64(29)
     values *= _OTHER_ODD
     return values

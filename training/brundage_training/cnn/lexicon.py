@@ -10,6 +10,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from brundage.domain import Paper
+from brundage.scoring.batch import batches
 from brundage.scoring.cnn.inputs import BLANK, Lexicon, padded_words
 from brundage.scoring.cnn.network import DIMENSIONS
 from brundage.scoring.cnn.scorer import MOST_TRAITS, MOST_WORDS
@@ -62,6 +63,5 @@ def _stride(papers: int) -> int:
 
 
 def _commonest(papers: Sequence[Paper], field: str, most: int) -> Array:
-    keys, counts = papers_per_term(papers, field)
-    ranked = np.argsort(-counts, kind="stable")[:most]
-    return np.sort(keys[ranked[counts[ranked] >= _FEWEST_PAPERS]])
+    keys, counts = papers_per_term([batch.bag(field) for batch in batches(papers)], _FEWEST_PAPERS)
+    return np.sort(keys[np.argsort(-counts, kind="stable")[:most]])
