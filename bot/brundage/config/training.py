@@ -18,7 +18,7 @@ class TrainingSettings(Section):
     use_encoder: bool = Field(
         True,
         description="Let `train` add a sentence encoder (a 23 MB download) for lists of over 200 "
-        "picks, which it improves by a few percent. Off, no model uses it.",
+        "picks, except the largest. It improves them by a few percent. Off, no model uses it.",
     )
     encoder_folder: Path | None = Field(
         None,

@@ -23,7 +23,7 @@ _MARKS = {
 }
 # Each starts with a plain letter, which is found many times as fast as any digit.
 _MODEL_SIZE = re.compile(r"B\b(?:(?<=\dB)|(?<=\d B))")
-_DIGIT = re.compile("[0-9¹²³⁰⁴-⁹₀-₉]")
+_DIGIT = re.compile(r"[\d¹²³⁰⁴-⁹₀-₉①-⑨]")
 _FACTOR = re.compile(r"x\b(?<=\dx)")
 
 
