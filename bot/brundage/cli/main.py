@@ -13,6 +13,7 @@ from typing import Annotated
 
 import typer
 
+from brundage.cli.help import WholeSummaries
 from brundage.cli.invocation import Invocation, invocation
 from brundage.clock import Clock
 from brundage.errors import BrundageError
@@ -28,6 +29,7 @@ _COMMAND_MODULES = (
 
 app = typer.Typer(
     name="brundage",
+    cls=WholeSummaries,
     add_completion=False,
     no_args_is_help=True,
     # Rich's help takes longer to import than everything else here; its tracebacks show secrets.
