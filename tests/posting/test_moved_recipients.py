@@ -1,8 +1,12 @@
 """A mail that waits belongs to its recipient, whichever channel the config moves them to."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.support.editions import queue
+from brundage.posting.deliver import deliver
+from brundage.posting.renames import register_accounts
+from tests.support.editions import queue, weekly_edition
 from tests.support.posting import reconfigure, send, states
 
 
@@ -51,3 +55,23 @@ def test_a_mail_that_may_be_out_is_still_held_after_a_move(any_bot, mailboxes):
     arrange(any_bot, mailboxes, {"lab": "a", "more": "b"})
     send(any_bot, expect=1)
     assert (states(any_bot), mailboxes.counts) == (["held", "held"], {"a": 1, "b": 1})
+
+
+def test_a_worker_with_the_old_config_closes_no_mail_that_has_moved(bot, mailboxes):
+    """The new worker starts while the old one is in mid-pass, as during a deployment."""
+    arrange(bot, mailboxes, {"lab": "ab", "more": "c"})
+    mailboxes.full = {"b"}
+    queue(bot)
+    send(bot, expect=1)
+    queue(bot, weekly_edition())
+    mailboxes.full = set()
+
+    def new_worker_starts():
+        arrange(bot, mailboxes, {"lab": "a", "more": "bc"})
+        with bot.context() as new, new.db.write() as tx:
+            register_accounts(tx, new.settings)
+
+    with bot.context() as old:
+        deliver(replace(old, before_sending=new_worker_starts))
+    send(bot)
+    assert mailboxes.counts == dict.fromkeys("abc", 2)

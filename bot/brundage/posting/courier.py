@@ -29,6 +29,7 @@ from brundage.posting.chat_layout import excerpt
 from brundage.posting.compose import compose
 from brundage.posting.format import Format
 from brundage.posting.messages import Message
+from brundage.posting.moved_recipients import has_other_recipients_now
 from brundage.posting.private_links import links_for
 from brundage.posting.read_back import CannotTell, ReadBack
 from brundage.posting.renames import present_name
@@ -82,7 +83,7 @@ class Courier:
         self, context: Context, account: Account, channel: Channel, report: DeliveryReport
     ):
         self.context, self.channel, self.report = context, channel, report
-        self.name, self.key = account.name, account.key
+        self.account, self.name, self.key = account, account.name, account.key
         self.read_back = ReadBack(context, account.key, channel)
 
     @cached_property
@@ -199,6 +200,8 @@ class Courier:
         """Commit the lease, and all that a look-up will need, before anything is sent."""
         self.context.db.confirm_locks()
         with self.context.db.write() as tx:
+            if has_other_recipients_now(tx, self.account):
+                raise TryLater("another worker's config gives it other recipients")
             thread.posts[post.position] = change(
                 tx,
                 post,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from brundage.store.accounts import Account
+from brundage.store.accounts import Account, stored_accounts
 from brundage.store.database import Transaction
 from brundage.store.outbox import OPEN, NewPost, Post, State, add_posts, change, find_posts
 
@@ -25,6 +25,13 @@ def follow_moved_recipients(
             mails = find_posts(tx, edition_id=edition_id, channel=before, for_update=True)
             given |= _share_out(tx, {mail.channel: mail for mail in mails}, before, after)
     return given
+
+
+def has_other_recipients_now(tx: Transaction, account: Account) -> bool:
+    """Then its mails may wait for someone whom this worker's config does not know."""
+    if account.kind != "email":
+        return False
+    return stored_accounts(tx)[account.key].addresses != account.addresses
 
 
 def _share_out(
