@@ -36,12 +36,11 @@ _MIX = {
 }
 # Held-out picks that stand this many deviations out by their rare words are on a narrow subject.
 # Each further deviation gives those words this much weight.
-_NARROW_FROM, _WEIGHT_A_DEVIATION = 4, 0.2
+_NARROW_FROM, _WEIGHT_A_DEVIATION = 3, 0.25
 # What the network reads besides: the embedding's main dimensions, and the commonest traits.
 _DIMENSIONS_READ, _TRAITS_READ = 40, 60
 _SIDE_INPUT_SPREAD = 0.8
-# More folds matter only where there are enough picks for the network to leave the mix.
-_FOLDS, _FEW_FOLDS, _FEW_PICKS = 5, 3, 50
+_FOLDS, _FOLDS_TO_VALIDATE = 5, 3
 _HALF_LIFE_IN_DAYS, _LEAST_RECENCY = 120, 0.1
 _PAPERS_AT_ONCE = 2000
 
@@ -62,12 +61,11 @@ def fit(examples: Examples, recipe: Recipe) -> Fitted:
         advance(1)
         unlabelled = _Unlabelled(features, bylines, learn_embedding(features, bylines))
         advance(1)
-        folds = _FOLDS if examples.picks > _FEW_PICKS else _FEW_FOLDS
-        scorer, margins = _fit(unlabelled, examples, recipe, folds, advance)
+        scorer, margins = _fit(unlabelled, examples, recipe, _FOLDS, advance)
         held, rows = examples, np.ones(len(examples), bool)
         if later is not None:
             earlier = examples.where(~later)
-            _, forward = _fit(unlabelled, earlier, recipe, _FEW_FOLDS, advance)
+            _, forward = _fit(unlabelled, earlier, recipe, _FOLDS_TO_VALIDATE, advance)
             held, rows = examples.where(later), later
             margins[later] = forward[later]
     del features, unlabelled
