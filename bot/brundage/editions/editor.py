@@ -1,6 +1,6 @@
 """What an edition gains once its papers are chosen: missed papers, reasons and sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -14,6 +14,7 @@ from brundage.editions.summaries import Summariser
 from brundage.scoring.batch import Batch
 
 _CHOSEN_BY_THE_FEED = (Verdict.PASSED, Verdict.FILLED_IN, Verdict.ALWAYS)
+_PAPERS_REMEMBERED = 256
 
 
 class Editor:
@@ -22,20 +23,19 @@ class Editor:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._summariser = Summariser(context.settings.summaries)
+        # Feeds often choose the same papers, whose features are then worked out once.
+        self._alone = lru_cache(_PAPERS_REMEMBERED)(lambda paper: Batch([paper]))
 
     def finished(self, judge: Judge, edition: DailyEdition) -> DailyEdition:
         entries = with_missed(self._context, judge, edition).entries
-        entries = with_reasons(self._context, judge, entries)
+        entries = with_reasons(self._context, judge, entries, self._alone)
         return replace(edition, entries=self._summariser.summarised(entries))
 
 
-@lru_cache(maxsize=256)
-def _alone(paper: Paper) -> Batch:
-    """Feeds often choose the same papers, whose features are then worked out once."""
-    return Batch([paper])
-
-
-def with_reasons(context: Context, judge: Judge, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+def with_reasons(
+    context: Context, judge: Judge, entries: Sequence[Entry], alone: Callable[[Paper], Batch]
+) -> tuple[Entry, ...]:
+    """`alone` gives a batch of just that paper."""
     own = [entry for entry in entries if entry.verdict in _CHOSEN_BY_THE_FEED]
     papers = [entry.paper for entry in own]
     # Another model may stand in for the feed's own, and has not learned from its picks.
@@ -44,7 +44,7 @@ def with_reasons(context: Context, judge: Judge, entries: Sequence[Entry]) -> tu
     nearest = nearest_saved(context, judge.name, papers) if is_feeds_own else [None] * len(own)
     explained = {}
     for row, entry in enumerate(own):
-        influences = [] if feed.topic else judge.scorer.influences(_alone(entry.paper), 0)
+        influences = [] if feed.topic else judge.scorer.influences(alone(entry.paper), 0)
         reason = reason_for(entry, feed, influences, nearest[row])
         explained[entry.paper.id] = replace(
             entry, reason=reason.public, private_reason=reason.private

@@ -219,6 +219,6 @@ def _with_detail(context: Context, finding: Finding) -> Finding:
         finding = replace(finding, look_alike=finding.chosen[nearest].paper)
     alone = batch.only([0])
     if not finding.edition:
-        [entry] = with_reasons(context, finding.scored_by, [entry])
+        [entry] = with_reasons(context, finding.scored_by, [entry], lambda _: alone)
     influences = scorer.influences(alone, 0) if isinstance(scorer, _Accountable) else []
     return replace(finding, entry=entry, influences=influences)
