@@ -12,7 +12,7 @@ from scipy import sparse
 from brundage.domain import Paper
 from brundage.parallel import in_parallel
 from brundage.scoring.batch import batches
-from brundage.scoring.terms import Array, Bag, label_keys, word_keys
+from brundage.scoring.terms import Array, Bag, label_keys, look_up, word_keys
 from brundage.scoring.traits import category_traits
 from brundage.scoring.vocabulary import Projection, Vocabulary
 
@@ -45,9 +45,7 @@ class Features:
         vocabularies = [
             _vocabulary(field, [some[index] for some in bags]) for index, field in enumerate(fields)
         ]
-        sample = papers[:: len(papers) // _PAPERS_FOR_WORDS + 1]
-        words = [word_keys(batch.texts("text")) for batch in batches(sample)]
-        is_word = np.isin(vocabularies[0].keys, np.concatenate(words))
+        is_word = _are_words(vocabularies[0], papers[:: len(papers) // _PAPERS_FOR_WORDS + 1])
         listed = {paper.categories for paper in papers}
         categories = label_keys({trait for some in listed for trait in category_traits(some)})
         is_category = [
@@ -76,6 +74,15 @@ class Features:
         no_terms, no_vectors = np.zeros(0, np.int32), np.zeros((0, 0), np.int8)
         parts = zip(self.vocabularies, np.split(members, ends[:-1]), strict=True)
         return [Projection(vocabulary, part, no_terms, no_vectors) for vocabulary, part in parts]
+
+
+def _are_words(vocabulary: Vocabulary, papers: Sequence[Paper]) -> Array:
+    """Which terms are single words of these papers."""
+    is_word = np.zeros(len(vocabulary.keys), bool)
+    for keys in in_parallel(lambda batch: word_keys(batch.texts("text")), batches(papers)):
+        indices, found = look_up(vocabulary.keys, np.sort(keys))
+        is_word[indices[found]] = True
+    return is_word
 
 
 def _stacked(vocabularies: Sequence[Vocabulary], bags: list[list[Bag]]) -> Matrix:
