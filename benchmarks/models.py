@@ -49,11 +49,15 @@ def scoring_a_day(folder):
     )
 
 
-def training(task, kind, peer, times_as_fast, most_megabytes):
-    """The peer's seconds leave out starting Python and reading the papers; ours do not."""
-    steps = task.train_and_score("--kind", kind, "--prior", "none")
-    seconds, megabytes = sum(step.seconds for step in steps), max(step.megabytes for step in steps)
-    figures = task.judge(peer)
+def training(task, kind, peer, times_as_fast, most_megabytes, repeat=1):
+    """The peer's seconds leave out starting Python and reading the papers; ours do not.
+
+    Each side takes the fastest of `repeat` runs.
+    """
+    runs = [task.train_and_score("--kind", kind, "--prior", "none") for _ in range(repeat)]
+    seconds = min(sum(step.seconds for step in steps) for steps in runs)
+    megabytes = max(step.megabytes for steps in runs for step in steps)
+    figures = min((task.judge(peer) for _ in range(repeat)), key=lambda run: run[peer]["seconds"])
     faster, ours, theirs = figures[peer]["seconds"] / seconds, figures[OURS], figures[peer]
     report(
         f"`train --kind {kind}` and `score` on `{task.name}`; `{peer}`",
@@ -83,7 +87,8 @@ def main():
         task = Task("daily-papers", folder / "task")
         training(task, "logistic", "sanity_svm", 2, 2000)
         training(task, "blend", "article_cnn", 8, 800)
-        training(Task("lm-security-20", folder / "short"), "blend", "sanity_svm", 3, 400)
+        short = Task("lm-security-20", folder / "short")
+        training(short, "blend", "sanity_svm", 3, 400, repeat=3)
         a_short_list(Bot(folder / "reader"))
 
 
