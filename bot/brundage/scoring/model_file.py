@@ -22,7 +22,7 @@ MAX_BYTES = 128 * 2**20  # Of the file, and of its arrays once unpacked.
 _MAX_JSON_BYTES = 2**20  # Once parsed, JSON takes many times its own size.
 _JSON_ARRAYS = ("strongest", "words", "prior.kind")
 _COMPRESSION_LEVEL = 1  # Higher levels take five times as long, to save a twentieth.
-_SAMPLE_BYTES = 2**14
+_SAMPLE_BYTES, _LARGE_PART_BYTES = 2**14, 2**18
 _FORMAT = 2
 _READABLE_FORMATS = (1, _FORMAT)
 
@@ -77,15 +77,16 @@ def write_model(model: Model) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
-            method = zipfile.ZIP_DEFLATED if _packs_well(content) else zipfile.ZIP_STORED
+            method = zipfile.ZIP_DEFLATED if _is_worth_packing(content) else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), content, method, _COMPRESSION_LEVEL)
     return file.getvalue()
 
 
-def _packs_well(content: bytes) -> bool:
-    """Unpacking is most of the time that loading takes, so it must at least halve the part."""
+def _is_worth_packing(content: bytes) -> bool:
+    """Unpacking is most of the time that loading takes, so it must at least halve a large part."""
     sample = content[:_SAMPLE_BYTES]
-    return 2 * len(zlib.compress(sample, _COMPRESSION_LEVEL)) <= len(sample)
+    halves = 2 * len(zlib.compress(sample, _COMPRESSION_LEVEL)) <= len(sample)
+    return halves or len(content) < _LARGE_PART_BYTES
 
 
 def read_model(content: bytes, source: str) -> Model:
