@@ -5,7 +5,8 @@ import gc
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
@@ -70,11 +71,16 @@ def _options(
     invocation(ctx).config_file = config
 
 
+@cache
+def _command() -> Callable[..., object]:
+    return typer.main.get_command(app)
+
+
 def run(arguments: Sequence[str], clock: Clock) -> int:
     """Run one command and return its exit status."""
     configure_logs()
     try:
-        app(list(arguments), prog_name="brundage", obj=Invocation(clock))
+        _command()(list(arguments), prog_name="brundage", obj=Invocation(clock))
     except SystemExit as finished:
         return int(finished.code or 0)
     except BrundageError as error:
