@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import threading
@@ -28,6 +29,7 @@ settings.register_profile(
     "fuzz", settings.get_profile("quick"), max_examples=5000, derandomize=False
 )
 settings.load_profile("quick")
+gc.set_threshold(200_000)  # As in a real command.
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +59,7 @@ def bot(tmp_path):
     return Bot(tmp_path / "bot")
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def any_bot(request, tmp_path):
     """The test runs twice: with a bot on SQLite, and with one on Postgres."""
     on_postgres = request.param == "postgres"

@@ -1,5 +1,7 @@
 from datetime import date
 
+import pytest
+
 from brundage.store.models import versions
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.fake_zotero import FakeZotero
@@ -15,6 +17,7 @@ def versions_stored(bot):
         return len(versions(tx, "me"))
 
 
+@pytest.mark.slow
 def test_a_zotero_library_gives_a_first_edition_and_then_steers_with_no_other_command(bot):
     bot.configure(feeds={"main": {"model": "me", "papers_a_day": 1}})
     with FakeArxiv(bot.clock, PAPERS) as arxiv, FakeZotero() as zotero:

@@ -164,6 +164,7 @@ def test_a_dry_run_stores_nothing(bot):
     assert (life.model.version, life.last_run, life.is_due) == (1, None, True)
 
 
+@pytest.mark.slow
 def test_picks_that_teach_nothing_never_displace_the_shipped_model(bot):
     life, rng = Life(bot, DEFAULT_MODEL), np.random.default_rng(0)
     endings = set()

@@ -108,6 +108,7 @@ def test_half_a_listing_is_not_posted_when_arxiv_goes_down_meanwhile(world):
     assert daily_at(world, WEDNESDAY, 3 * HOUR) == listed(world, WEDNESDAY)
 
 
+@pytest.mark.slow
 def test_the_service_returns_to_a_listing_that_outgrew_its_patience(world):
     world.bot.configure(
         service={"job_limit_minutes": 30},

@@ -162,6 +162,7 @@ def test_a_short_pause_is_waited_out_and_a_long_one_is_not(world):
     assert [request.path for request in world.arxiv.requests].count("/oai") == 1
 
 
+@pytest.mark.slow
 def test_search_stands_in_and_the_held_paper_it_missed_joins_the_next_edition(world):
     usual = listed(world, WEDNESDAY)
     world.arxiv.add(make_paper("2603.00049", WEDNESDAY), datetime(2026, 2, 4, tzinfo=UTC))
@@ -177,6 +178,7 @@ def test_search_stands_in_and_the_held_paper_it_missed_joins_the_next_edition(wo
     assert world.editions[-1].papers_read == 12
 
 
+@pytest.mark.slow
 def test_a_held_paper_that_search_missed_for_days_is_still_considered(world):
     world.arxiv.add(make_paper("2603.00049", WEDNESDAY), datetime(2026, 2, 4, tzinfo=UTC))
     world.daily(TUESDAY)

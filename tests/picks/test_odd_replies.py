@@ -56,6 +56,7 @@ def test_an_odd_zotero_item_costs_no_other(bot):
             check()
 
 
+@pytest.mark.slow
 def test_a_failed_reading_of_zotero_removes_nothing(bot):
     @examples(quick=15, fuzz=1000)
     @given(st.integers(1, 4), zotero_replies)

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.posting import WHOLE, reconfigure, reinstalled, starts, states
 
+pytestmark = pytest.mark.slow
+
 DAYS = [date(2026, 3, day) for day in range(2, 7)]
 FEED = {"channels": ["net"], "threshold": 0, "max_papers": 3}
 

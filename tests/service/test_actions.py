@@ -26,6 +26,8 @@ from tests.support.fake_zotero import FakeZotero
 from tests.support.papers import weekdays
 from tests.support.posting import connect, send, starts, states
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 DAYS = weekdays(date(2026, 3, 6), 10)
 KEY = "a passphrase of four long words"
@@ -132,7 +134,6 @@ def start_the_workflows_step(bot, folder):
     return subprocess.Popen(["bash", "-e", "-c", step["run"]], cwd=folder, env=environment)
 
 
-@pytest.mark.slow
 def test_a_process_killed_after_posting_repeats_nothing(
     bot, workflow, github, mastodon, mail, tmp_path
 ):
@@ -153,7 +154,6 @@ def test_a_process_killed_after_posting_repeats_nothing(
     assert len({message["Subject"] for message in mail}) == len(mail) == 3
 
 
-@pytest.mark.slow
 def test_the_documented_config_mails_from_a_zotero_library(bot, arxiv, workflow, mailboxes):
     page = (ROOT / "docs/how-to/github-actions.md").read_text()
     config = tomllib.loads(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])

@@ -1,5 +1,7 @@
 from datetime import date, timedelta
 
+import pytest
+
 from brundage.errors import StoreError
 from brundage.service.scheduled import DONE, perform
 from tests.support.fake_curators import FakeDailyPapers
@@ -7,6 +9,7 @@ from tests.support.loopback import Reply
 from tests.support.service import Inbox, Service
 
 
+@pytest.mark.slow
 def test_an_outage_is_told_once_and_its_end_once_across_restarts(bot, arxiv, inbox):
     for reply in (Reply(status=429), Reply("<html>")):
         arxiv.oai_down = arxiv.search_down = reply

@@ -15,6 +15,7 @@ from tests.support.titles import Titles, week
 
 
 @pytest.mark.parametrize("days_ahead", [2, 365])
+@pytest.mark.slow
 def test_the_service_posts_every_day_afterwards(bot, arxiv, mastodon, days_ahead):
     arxiv.clock = mastodon.clock = true = FakeClock(datetime(2026, 3, 9, 12, tzinfo=UTC))
     bot.clock.time = true.time

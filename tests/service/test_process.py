@@ -22,6 +22,8 @@ from tests.support.needs import ROOT
 from tests.support.postgres import free_port
 from tests.support.service import arxiv_of_today, running, serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def bot(tmp_path):
@@ -74,7 +76,6 @@ def test_it_starts_posts_a_day_answers_and_stops(bot, arxiv, mastodon, inbox):
     assert "No service answers" in bot.run("health", expect=1).err
 
 
-@pytest.mark.slow
 def test_sigterm_finishes_the_post_in_flight_and_sigkill_loses_nothing(bot, arxiv, mastodon):
     mastodon.honours_keys = False
     at_sigterm, at_sigkill = Hang(), Hang()
@@ -95,7 +96,6 @@ def test_sigterm_finishes_the_post_in_flight_and_sigkill_loses_nothing(bot, arxi
     assert [len(thread) for thread in mastodon.threads()] == [4]
 
 
-@pytest.mark.slow
 def test_sigterm_ends_a_back_off_and_an_outage_fails_no_health_check(bot, arxiv):
     arxiv.oai_down = arxiv.search_down = Reply(status=503, headers={"Retry-After": 60})
     with serving(bot) as service:
@@ -107,7 +107,6 @@ def test_sigterm_ends_a_back_off_and_an_outage_fails_no_health_check(bot, arxiv)
         bot.run("health")
 
 
-@pytest.mark.slow
 def test_a_child_that_is_killed_is_reported_and_one_that_hangs_holds_up_no_stop(bot, arxiv):
     bot.configure(service={"look_again_minutes": 0.03})
     arxiv.oai_faults.extend(hangs := [Hang(), Hang()])
@@ -121,7 +120,6 @@ def test_a_child_that_is_killed_is_reported_and_one_that_hangs_holds_up_no_stop(
     assert not any(child.is_running() for child in children)
 
 
-@pytest.mark.slow
 def test_two_workers_do_a_job_once_and_outlive_an_outage_of_postgres(
     bot, arxiv, mastodon, inbox, postgres
 ):
@@ -173,7 +171,6 @@ def test_a_wiped_disk_and_a_public_channel_need_postgres(bot, mastodon, monkeypa
     assert "set DATABASE_URL" in bot.run("serve", *["--ephemeral-disk"] * by_flag, expect=2).err
 
 
-@pytest.mark.slow
 def test_the_procfile_runs_on_postgres(bot, arxiv, mastodon, postgres):
     shutil.copy(ROOT / "Procfile", bot.folder)
     port, programs = free_port(), Path(sys.executable).parent

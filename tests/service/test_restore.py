@@ -82,6 +82,7 @@ def test_a_run_says_what_the_account_already_had(bot, arxiv, network, tmp_path):
     assert "Not sent again: 4 posts that out already has." in new.run("daily").err
 
 
+@pytest.mark.slow
 def test_what_may_be_out_is_held_if_the_account_cannot_be_read(bot, arxiv, mastodon, tmp_path):
     new = restored_a_day_behind(bot, tmp_path)
     mastodon.readable = False

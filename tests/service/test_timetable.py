@@ -11,6 +11,8 @@ from tests.support.fake_arxiv import EASTERN
 from tests.support.loopback import Reply
 from tests.support.service import Service
 
+pytestmark = pytest.mark.slow
+
 HOUR = timedelta(hours=1)
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 import feedparser
 import lxml.etree
 import lxml.html
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -150,6 +151,7 @@ _PIECES = st.sampled_from([*"<>&\"'\x00\x0b\x1b\x85\u2028\u202e\ufffe", "</p>", 
 @given(st.lists(_PIECES | st.text(max_size=5), min_size=1, max_size=8).map("".join))
 @example(HOSTILE)
 @examples(quick=10, fuzz=300)  # Each compiles every template.
+@pytest.mark.slow
 def test_any_text_stays_text(text):
     files, title = rendered(text), readable(f"T {text}")
 

@@ -15,6 +15,8 @@ from tests.support.loopback import LoopbackServer, Reply
 from tests.support.needs import missing_program
 from tests.support.site import HOSTILE, build, running_chromium
 
+pytestmark = pytest.mark.slow
+
 PHONE, DESKTOP = {"width": 320, "height": 640}, {"width": 1280, "height": 800}
 SUB_PATH = "/some/where/"
 # Links in running text take the height of their line.
@@ -101,7 +103,6 @@ def in_first_screen(locator):
     expect(locator).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("viewport", "theme"), [(PHONE, "dark"), (DESKTOP, "light")])
 def test_a_walk_through_every_kind_of_page(visit, home, viewport, theme):
     page = visit(home, viewport=viewport, color_scheme=theme)
@@ -301,7 +302,6 @@ def test_switching_feed_keeps_the_date_or_the_page(visit, home):
         assert page.url == f"{home}feeds/robots/{end}.html"
 
 
-@pytest.mark.slow
 def test_hostile_titles_show_as_text(visit, home):
     page = visit(home)
 

@@ -20,6 +20,7 @@ def test_migrations_match_the_tables(any_bot):
         assert [script.revision for script in scripts] == list(reversed(REVISIONS))
 
 
+@pytest.mark.slow
 def test_processes_that_start_together_all_find_it_migrated(any_bot):
     starts = [
         subprocess.Popen(

@@ -45,6 +45,7 @@ def test_a_taste_is_learnt_and_scores_are_probabilities(kind, most_papers):
     assert model.scorer.scores(Batch(LATER)).mean() == pytest.approx(rate, abs=0.05)
 
 
+@pytest.mark.slow
 def test_shuffled_labels_score_at_chance():
     def figures(seed):
         picked = partial(by_lot, seed=seed)
@@ -96,6 +97,7 @@ def test_with_few_picks_the_card_says_that_nothing_was_validated():
     assert auc(model, LATER) > 0.75
 
 
+@pytest.mark.slow
 def test_a_prior_is_taken_only_where_it_helps(blend):
     prior = Prior("wise", blend.scorer, blend.card, insisted=False)
     few = [paper for paper in LATER if is_picked(paper)][::8]
@@ -130,6 +132,7 @@ class TestEncoder:
         lacking = replace(model, scorer=given_encoder(model.scorer, lambda _: None))
         assert auc(reading, later, self.picked) > auc(lacking, later, self.picked) + 0.05 > 0.65
 
+    @pytest.mark.slow
     def test_it_is_dropped_where_enough_later_picks_speak_against_it(self):
         examples = examples_of(self.PAPERS, by_lot)
         turn = examples.where(later_days(examples)).papers[0].day

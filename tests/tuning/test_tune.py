@@ -99,6 +99,7 @@ def test_the_config_lines_give_the_wanted_precision(trained):
     assert len(chosen) > 30
 
 
+@pytest.mark.slow
 def test_the_first_config_lines_say_how_to_keep_the_feed_on_the_site(bot):
     store_days(bot, LATER_DAYS)
 
@@ -107,6 +108,7 @@ def test_the_first_config_lines_say_how_to_keep_the_feed_on_the_site(bot):
     assert "on_site" not in bot.run("tune", "--papers-a-day", 4).out
 
 
+@pytest.mark.slow
 def test_a_precision_out_of_reach_is_said_to_be(trained):
     assert "No threshold gives a precision of 1" in trained.run("tune", "--precision", 1).out
 

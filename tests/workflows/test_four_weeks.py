@@ -12,6 +12,8 @@ from tests.support.loopback import Reply
 from tests.support.needs import shared_records
 from tests.support.papers import generate_papers, paper_from_record, weekdays
 
+pytestmark = pytest.mark.slow
+
 DAYS = weekdays(date(2026, 1, 8), 22)
 FIRST_RUN = date(2026, 1, 12)
 HOLIDAY = date(2026, 1, 20)

@@ -113,6 +113,7 @@ def test_a_term_keeps_its_page_up_to_date_when_another_feed_adds_a_category(bot)
     assert "The latest week had 3" in text_of(build(bot) / "buzzwords/terms/mamba.html")
 
 
+@pytest.mark.slow
 def test_a_cooled_term_that_creeps_back_is_no_longer_called_cooled(bot):
     counts = [20, 20, 20, 20, 10, 10, 10, 10, 10, 13, 13, 13, 13]
     titles = Titles().ordinary(range(9 + len(counts)), each=300)
