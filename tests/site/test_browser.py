@@ -112,7 +112,7 @@ def test_a_walk_through_every_kind_of_page(visit, home, viewport, theme):
     audit(page, "Follow")
     follow(page, "Archive")
     audit(page, "Archive")
-    follow(page, "January 2026")
+    follow(page, "Jan 2026")
     audit(page, "January 2026")
     follow(page, "Search")
     assert search(page, "zebra") == [SOUGHT]
