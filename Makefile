@@ -53,9 +53,9 @@ $(INSTALLED): pyproject.toml requirements/base.txt | $(PYTHON)
 	@$(PIP_INSTALL) -c requirements/base.txt -e .
 	@touch $@
 
-$(INSTALLED_DEV): pyproject.toml requirements/cnn.txt | $(PYTHON)
+$(INSTALLED_DEV): pyproject.toml requirements/dev.txt | $(PYTHON)
 	@echo "Installing the development tools into .venv; the first time takes a few minutes." >&2
-	@$(PIP_INSTALL) -c requirements/cnn.txt -e '.[dev,cnn]'
+	@$(PIP_INSTALL) -c requirements/dev.txt -e '.[dev,cnn]'
 	@touch $@ $(INSTALLED)
 
 include $(wildcard make/*.mk)

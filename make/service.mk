@@ -6,9 +6,10 @@ PIN := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 -
 BUILDAH := STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot buildah
 HOST_CERTS := --volume /etc/ssl/certs:/etc/ssl/certs:ro --build-arg PIP_CERT=/etc/ssl/certs/ca-certificates.crt
 
-requirements: ## Pin the image's dependencies in requirements/ (needs uv; UPGRADE=1 takes the newest)
+requirements: ## Pin the dependencies in requirements/ (needs uv; UPGRADE=1 takes the newest)
 	$(PIN) $(if $(UPGRADE),--upgrade) --output-file requirements/base.txt
 	$(PIN) --extra cnn --constraint requirements/base.txt $(if $(UPGRADE),--upgrade) --output-file requirements/cnn.txt
+	$(PIN) --extra cnn --extra dev --constraint requirements/cnn.txt $(if $(UPGRADE),--upgrade) --output-file requirements/dev.txt
 
 image-base: ## Make a Debian base image without an image registry (needs root, mmdebstrap, buildah)
 	set -e; folder=$$(mktemp -d); trap 'rm -r "$$folder"' EXIT; \
