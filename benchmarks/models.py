@@ -38,8 +38,10 @@ def scoring_a_day(folder):
     bot, jax = Bot(folder / "bot"), {"KERAS_BACKEND": "jax"}
     bot.run("migrate")
     measure([sys.executable, "-c", SAVE_CNN], folder, jax)
-    ours = measure(bot.command("score", "daily-papers", day), repeat=3)
-    theirs = measure([sys.executable, "-c", RUN_CNN], folder, jax, repeat=3)
+    score, run_cnn = bot.command("score", "daily-papers", day), [sys.executable, "-c", RUN_CNN]
+    # In turns, so that a slow spell of the machine falls on both.
+    turns = [(measure(score), measure(run_cnn, folder, jax)) for _ in range(5)]
+    ours, theirs = (min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True))
     faster, smaller = theirs.seconds / ours.seconds, theirs.megabytes / ours.megabytes
     report(
         "`score` on a 1,500-paper day; the 2017 CNN in Keras",
