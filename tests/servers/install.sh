@@ -22,7 +22,8 @@ install_pds() (
     export PATH="$here/node/bin:$PATH"
     mkdir -p pds && cd pds
     npm init --yes >/dev/null
-    npm install --ignore-scripts --no-audit --no-fund @atproto/dev-env@0.6.7
+    # The date pins its dependencies too: later ones do not start together.
+    npm install --ignore-scripts --no-audit --no-fund --before 2026-09-12 @atproto/dev-env@0.6.7
     echo "Compiling the PDS's SQLite, which prints nothing for a few minutes." >&2
     npm_config_build_from_source=true npm_config_nodedir="$here/node" npm rebuild better-sqlite3
     touch installed
