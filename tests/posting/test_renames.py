@@ -140,6 +140,18 @@ def test_account_under_two_names_gets_one_thread(bot, mastodon, mailboxes):
     assert (len(mastodon.posts), mailboxes.counts) == (4, {"a": 1, "b": 1, "c": 1})
 
 
+@pytest.mark.parametrize("faults", [[], [None, "500"], [None, "500", None, "500"], ["lost reply"]])
+def test_account_under_two_tokens_gets_one_thread(bot, mastodon, faults):
+    mastodon.other_tokens, mastodon.honours_keys = ["second"], False
+    connect(bot, net=mastodon.settings, twin=mastodon.settings | {"access_token": "second"})
+    mastodon.faults.extend(faults)
+    queue(bot)
+    send(bot, expect=None)
+    send(bot)
+    assert starts(mastodon.texts) == WHOLE
+    assert len(mastodon.threads()) == 1
+
+
 def test_pause_shows_under_the_new_name(bot, mastodon):
     mastodon.revoked = True
     queue(bot)

@@ -18,6 +18,7 @@ class FakeMastodon(FakeNetwork):
     def __init__(self, clock=None):
         super().__init__(clock)
         self.limit = 500
+        self.other_tokens = []
         self.honours_keys = True
         self.processing_polls = 0
         self._keys, self._media, self._ids = {}, {}, count(110_000_000_000_000_001)
@@ -40,7 +41,8 @@ class FakeMastodon(FakeNetwork):
 
     def refusal(self, request):
         given = request.headers.get("Authorization")
-        if "instance" not in request.path and (self.revoked or given != f"Bearer {self.TOKEN}"):
+        good = [f"Bearer {token}" for token in (self.TOKEN, *self.other_tokens)]
+        if "instance" not in request.path and (self.revoked or given not in good):
             return json_reply({"error": f"The access token is invalid: {given}"}, 401)
         return None
 

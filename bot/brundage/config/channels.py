@@ -83,8 +83,12 @@ class MastodonSettings(_Channel):
         self.templates.check_room(lengths.mastodon_length, lengths.MASTODON_USUAL_LIMIT)
         return self
 
+    @property
+    def server(self) -> str:
+        return _server(self.url)
+
     def addresses(self) -> list[str]:
-        return [f"mastodon {_server(self.url)} {self.access_token.get_secret_value()}"]
+        return [f"mastodon {self.server} {self.access_token.get_secret_value()}"]
 
 
 class XSettings(_Channel):

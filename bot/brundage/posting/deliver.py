@@ -3,7 +3,8 @@
 import logging
 import threading
 import time
-from contextlib import closing, suppress
+from collections import defaultdict
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 
 from brundage.context import Context
@@ -25,6 +26,7 @@ from brundage.posting.renames import (
     register_accounts,
 )
 from brundage.posting.report import DeliveryProblem, DeliveryReport, stranded
+from brundage.posting.twins import server_shared_with_twin
 from brundage.posting.wrong_clock import undo_future_times
 from brundage.store.accounts import Account, stored_accounts
 from brundage.store.channels import channel_state, save_channel_state
@@ -55,7 +57,8 @@ def channel_lock(key: str) -> str:
 
 def deliver(context: Context) -> DeliveryReport:
     """Waits out no failure and no long rate limit: what is left stays for the next pass."""
-    passes = [_Pass(context, *each) for each in _accounts_with_work(context)]
+    turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
+    passes = [_Pass(context, *each, turns) for each in _accounts_with_work(context)]
     if passes:
         context.before_sending()
     last = [each for each in passes if each.must_go_last()]
@@ -112,10 +115,18 @@ def _join(passes: list["_Pass"], seconds: float) -> None:
 class _Pass(threading.Thread):
     """One channel's part. A daemon, so that a server that hangs cannot keep the process alive."""
 
-    def __init__(self, context: Context, account: Account, configured: bool) -> None:
+    def __init__(
+        self, context: Context, account: Account, configured: bool, turns: dict[str, threading.Lock]
+    ) -> None:
         super().__init__(name=f"deliver-{account.name}", daemon=True)
         self.context, self.account = context, account
         self.channel_name, self.key = account.name, account.key
+        self.shared_server = server_shared_with_twin(context.settings, account.name)
+        self.locks = [channel_lock(self.key)]
+        if self.shared_server:
+            self.locks.insert(0, f"server:{self.shared_server}")
+        # Twins go one after the other, so that each can see what the other has posted.
+        self.turn = turns[self.locks[0]]
         self.report = DeliveryReport()
         self.patience: float = _PATIENCE_SECONDS
         self.crash: BaseException | None = None
@@ -134,8 +145,8 @@ class _Pass(threading.Thread):
 
     def run(self) -> None:
         try:
-            with self.context.db.exclusive(channel_lock(self.key)) as ours:
-                if ours:
+            with self.turn, ExitStack() as held:
+                if all(held.enter_context(self.context.db.exclusive(each)) for each in self.locks):
                     self._work()
                 else:
                     log.info("Another worker is posting to %s.", self.channel_name)
@@ -150,6 +161,9 @@ class _Pass(threading.Thread):
 
     def _work(self) -> None:
         self._expire(State.PENDING)
+        if self.shared_server:
+            with self.context.db.write() as tx:
+                put_in_doubt(tx, self.account)
         if self.channel:
             with closing(self.channel):
                 self._send_all(self.channel)

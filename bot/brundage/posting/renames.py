@@ -143,12 +143,12 @@ def hand_over(tx: Transaction, settings: Settings, old: Account) -> None:
         move_posts(tx, edition_id, old, heir)
 
 
-def put_in_doubt(tx: Transaction, removed: Account) -> None:
-    """It may now be posted to with another token, so if it returns it must be read again."""
+def put_in_doubt(tx: Transaction, account: Account) -> None:
+    """It may be posted to with another token, so it must be read again before it is sent to."""
     lock_until_commit(tx, "accounts")
-    if (state := channel_state(tx, removed.key)).known_since:
+    if (state := channel_state(tx, account.key)).known_since:
         save_channel_state(tx, replace(state, known_since=None))
-    for post in find_posts(tx, channel=removed.key, states=OPEN):
+    for post in find_posts(tx, channel=account.key, states=OPEN):
         if post.checked and post.state not in (State.HELD, State.RELEASED):
             with suppress(PostChanged):
                 change(tx, post, checked=False)
