@@ -11,7 +11,7 @@ from tests.support.postgres import free_port
 class Mailboxes:
     """A mailbox is named by what comes before the @, and "nobody" does not exist.
 
-    `full` ones are refused with 452: when named, or after the message if `late`. Each message takes
+    `full` ones are refused when named, or after the message if `late`. Each message takes
     one of `answers`, if there is any: a refusal, or "hang up" once it is accepted.
     """
 
@@ -19,7 +19,7 @@ class Mailboxes:
         self._options = server_options
         self.mails, self.recipients, self.answers = [], [], []
         self.subjects, self.texts = defaultdict(list), defaultdict(list)
-        self.full, self.late = set(), False
+        self.full, self.full_code, self.late = set(), 452, False
         self.most_recipients, self.too_many = 100, 452
 
     def __enter__(self):
@@ -52,14 +52,14 @@ class Mailboxes:
         if len(envelope.rcpt_tos) == self.most_recipients:
             return f"{self.too_many} Too many recipients"
         if _name(address) in self.full and not self.late:
-            return "452 4.2.2 Mailbox full"
+            return f"{self.full_code} 4.2.2 Mailbox full"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         names = list(map(_name, envelope.rcpt_tos))
         if self.full.intersection(names):
-            return "452 4.2.2 Mailbox full"
+            return f"{self.full_code} 4.2.2 Mailbox full"
         answer = self.answers.pop(0) if self.answers else None
         if answer == "hang up":
             server.transport.abort()

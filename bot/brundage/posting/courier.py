@@ -36,6 +36,7 @@ from brundage.posting.renames import present_name
 from brundage.posting.report import DeliveryProblem, DeliveryReport
 from brundage.posting.unwanted import with_unwanted_withdrawn
 from brundage.store.accounts import Account
+from brundage.store.channels import save_refused_addresses
 from brundage.store.editions import StoredEdition, get_edition
 from brundage.store.outbox import (
     OPEN,
@@ -224,7 +225,12 @@ class Courier:
             private_links=links_for(self.context, thread.stored.edition, self.name),
             reached=frozenset(post.reached or ()),
             note_reached=partial(self._note_reached, thread, post.position),
+            note_refused=self._note_refused,
         )
+
+    def _note_refused(self, addresses: Iterable[str]) -> None:
+        with self.context.db.write() as tx:
+            save_refused_addresses(tx, self.key, addresses)
 
     def _note_reached(self, thread: _Thread, position: int, addresses: Iterable[str]) -> None:
         post = thread.posts[position]

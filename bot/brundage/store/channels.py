@@ -16,6 +16,7 @@ from brundage.store.tables.outbox import channels, logins, posts, spending
 
 _RESTORED_AT = "outbox.restored_at"
 _LAST_IN_DOUBT = "outbox.last_edition_in_doubt"
+_REFUSED = "outbox.refused"
 _MICRO = 1_000_000
 LONGEST_WAIT = timedelta(days=1)
 # Workers' clocks may differ this much. A stored time that is further ahead is wrong.
@@ -81,6 +82,18 @@ def channel_summaries(tx: Transaction, names: Iterable[str]) -> dict[str, Channe
         )
         for name in names
     }
+
+
+def refused_addresses(tx: Transaction, name: str) -> set[str]:
+    """The fingerprints of those that the server refused for good, at the latest mail."""
+    return set(recall(tx, f"{_REFUSED}.{name}") or ())
+
+
+def save_refused_addresses(tx: Transaction, name: str, fingerprints: Iterable[str]) -> None:
+    if refused := sorted(fingerprints):
+        remember(tx, f"{_REFUSED}.{name}", refused)
+    else:
+        forget(tx, f"{_REFUSED}.{name}")
 
 
 def mark_restored(tx: Transaction, now: datetime) -> None:

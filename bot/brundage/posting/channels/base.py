@@ -76,7 +76,8 @@ class Outgoing:
     """`key` is the same in every attempt that may have arrived. Ids are the channel's own.
 
     A channel with several addresses leaves out those in `reached`, and calls `note_reached` with
-    each further group as soon as that has the post. Both go by `identity.fingerprint`.
+    each further group as soon as that has the post. It gives `note_refused` those that are refused
+    for good. All go by `identity.fingerprint`.
     """
 
     message: Message
@@ -87,6 +88,7 @@ class Outgoing:
     private_links: PrivateLinks | None = None
     reached: frozenset[str] = frozenset()
     note_reached: Callable[[Iterable[str]], None] = lambda _: None
+    note_refused: Callable[[Iterable[str]], None] = lambda _: None
 
 
 class Kept(Protocol):

@@ -54,8 +54,8 @@ class Answer:
         return self.code < _TEMPORARY.stop
 
     @property
-    def may_mean_too_many(self) -> bool:
-        """Older servers answer 552 to one recipient too many (RFC 5321, 4.5.3.1.10)."""
+    def may_be_taken_later(self) -> bool:
+        """552 is for a mailbox over its quota, or one recipient too many (RFC 5321, 4.5.3.1.10)."""
         return self.is_temporary or self.code in _MAILBOX_TROUBLE
 
     def __str__(self) -> str:
@@ -78,7 +78,8 @@ class EmailChannel(Channel):
             server.rset()
         _report(refused, len(recipients))
         accepted = len(recipients) - len(refused)
-        return f"the server takes mail for {counted(accepted, 'recipient')}"
+        others = f", and refuses {', '.join(refused)}" if refused else ""
+        return f"the server takes mail for {counted(accepted, 'recipient')}{others}"
 
     def format(self) -> Format:
         return Format(any_length, one_message=True, near_misses=True)
@@ -99,7 +100,7 @@ class EmailChannel(Channel):
             if answer.code == _OK:
                 post.note_reached(map(_fingerprint, accepted))
                 # A server takes only so many recipients at once, and defers the rest.
-                if deferred := [each for each, why in refused.items() if why.may_mean_too_many]:
+                if deferred := [each for each, why in refused.items() if why.may_be_taken_later]:
                     groups.append(deferred)
             elif len(accepted) > 1 and answer.code in _MAILBOX_TROUBLE:
                 # The answer does not say whose mailbox it means.
@@ -109,6 +110,8 @@ class EmailChannel(Channel):
                 refusals[accepted[0]] = answer
             else:
                 raise (TryLater if answer.is_temporary else Rejected)(str(answer))
+        for_good = [address for address, why in refusals.items() if not why.may_be_taken_later]
+        post.note_refused(map(_fingerprint, for_good))
         _report(refusals, len(everyone))
         return str(mail["Message-ID"])
 
@@ -193,9 +196,9 @@ def _fingerprint(address: str) -> str:
 
 
 def _report(refusals: Refusals, recipients: int) -> None:
-    """An address that is refused for good is only logged, unless every one is."""
+    """An address that is refused for good holds up no mail, unless every one is."""
     causes = {address: f"for {address}, {answer}" for address, answer in refusals.items()}
-    deferred = [causes.pop(address) for address in refusals if refusals[address].is_temporary]
+    deferred = [causes.pop(address) for address in refusals if refusals[address].may_be_taken_later]
     if len(causes) == recipients:
         raise Paused(f"no recipient was accepted: {next(iter(causes.values()))}")
     for cause in causes.values():

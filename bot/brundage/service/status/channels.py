@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from brundage.context import Context
+from brundage.posting.identity import fingerprint
 from brundage.posting.renames import all_accounts, configured_accounts, heirs_of
 from brundage.posting.report import stranded
 from brundage.service.status.report import ChannelFacts, Condition, Finding
 from brundage.store.accounts import Account
-from brundage.store.channels import ChannelSummary, channel_summaries
+from brundage.store.channels import ChannelSummary, channel_summaries, refused_addresses
 from brundage.store.database import Transaction
 from brundage.store.outbox import OPEN, Post, State, channels_with_work, find_posts
 from brundage.text.cleaning import counted
@@ -32,6 +33,7 @@ def channel_status(context: Context) -> tuple[list[ChannelFacts], list[Finding]]
             if account in configured.values():
                 facts.append(_facts(name, summary))
                 found = [*_delivery_findings(context, name, summary)]
+                found += _refusal_findings(context, name, refused_addresses(tx, key))
             else:
                 found = [*_stranded_findings(context, tx, account, summary)]
             found += _loss_findings(context, name, [post for post in lost if post.channel == key])
@@ -83,6 +85,16 @@ def _delivery_findings(context: Context, name: str, summary: ChannelSummary) -> 
             yield Finding(Condition.CHANNEL_STALLED, subject, waiting)
         elif why:
             yield Finding(Condition.CHANNEL_RETRYING, subject, waiting)
+
+
+def _refusal_findings(context: Context, name: str, refused: set[str]) -> Iterator[Finding]:
+    addresses = context.settings.channels[name].addresses() if refused else []
+    if left_out := [address for address in addresses if fingerprint(address) in refused]:
+        message = (
+            f"Channel {name} does not reach {', '.join(left_out)}: the mail server refuses for "
+            "good. `brundage doctor` shows its answer. Mend its recipients."
+        )
+        yield Finding(Condition.RECIPIENT_REFUSED, f"refused recipients on {name}", message)
 
 
 def _loss_findings(context: Context, name: str, lost: list[Post]) -> Iterator[Finding]:

@@ -22,6 +22,7 @@ class Condition(StrEnum):
     POSTS_HELD = "posts-held"
     CHANNEL_STALLED = "channel-stalled"
     POSTS_LOST = "posts-lost"
+    RECIPIENT_REFUSED = "recipient-refused"
     NO_PAPERS = "no-papers"
     CURATOR_SILENT = "curator-silent"
     HIT_RATE_SINKING = "hit-rate-sinking"
