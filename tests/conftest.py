@@ -6,6 +6,7 @@ import threading
 import pytest
 from hypothesis import HealthCheck, settings
 
+from brundage.cli.main import GC_THRESHOLD
 from tests.support.bot import Bot
 from tests.support.needs import missing_program
 from tests.support.postgres import postgres_programs, running_postgres
@@ -29,7 +30,7 @@ settings.register_profile(
     "fuzz", settings.get_profile("quick"), max_examples=5000, derandomize=False
 )
 settings.load_profile("quick")
-gc.set_threshold(200_000)  # As in a real command.
+gc.set_threshold(GC_THRESHOLD)
 
 
 @pytest.fixture(autouse=True)

@@ -33,7 +33,7 @@ def test_a_folder_without_the_encoder_gives_nothing_and_is_named(tmp_path, caplo
     assert f"from {tmp_path}" in caplog.text
 
 
-@pytest.mark.parametrize("silent", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("silent", [False, True])
 @pytest.mark.slow
 def test_a_hub_out_of_reach_costs_one_try_and_one_warning(reading_bot, tmp_path, silent):
     file = write_papers(tmp_path / "new.jsonl", PAPERS[:3])

@@ -80,7 +80,7 @@ def _are_words(vocabulary: Vocabulary, papers: Sequence[Paper]) -> Array:
     """Which terms are single words of these papers."""
     is_word = np.zeros(len(vocabulary.keys), bool)
     for keys in in_parallel(lambda batch: word_keys(batch.texts("text")), batches(papers)):
-        indices, found = look_up(vocabulary.keys, np.sort(keys))
+        indices, found = look_up(vocabulary.keys, np.sort(keys))  # Faster in order.
         is_word[indices[found]] = True
     return is_word
 

@@ -28,6 +28,9 @@ _COMMAND_MODULES = (
     "train", "retrain", "models", "tune", "trends", "outbox", "backup", "site", "actions",
 )  # fmt: skip
 
+# Imports and rows make many objects and few cycles: sweeping often slows short runs.
+GC_THRESHOLD = 200_000
+
 app = typer.Typer(
     name="brundage",
     cls=WholeSummaries,
@@ -73,6 +76,7 @@ def _options(
 
 @cache
 def _command() -> Callable[..., object]:
+    """Built once, for a caller that runs many commands in one process."""
     return typer.main.get_command(app)
 
 
@@ -99,8 +103,7 @@ def run(arguments: Sequence[str], clock: Clock) -> int:
 def main() -> None:
     # Our matrices are small, and on a shared machine BLAS threads spend their time on each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports and rows make many objects and few cycles: sweeping often slows short runs.
-    gc.set_threshold(200_000)
+    gc.set_threshold(GC_THRESHOLD)
     # A thread that comes back from NumPy would otherwise wait 5 ms for its turn.
     sys.setswitchinterval(0.0005)
     atexit.register(gc.freeze)
