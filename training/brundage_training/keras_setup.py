@@ -12,7 +12,7 @@ def require_keras(purpose: str) -> None:
     if not (find_spec("keras") and find_spec("jax")):
         raise InputError(
             f"{purpose} needs Keras and JAX, which come with the extra `cnn`. "
-            "Install it from the project's folder with `pip install '.[cnn]'`."
+            "In the project's folder, run `pip install -c requirements/cnn.txt -e '.[cnn]'`."
         )
 
 
