@@ -37,7 +37,8 @@ def alembic_config(tx: Transaction) -> "Config":
 
 
 def _known_revision(db: Database, tx: Transaction) -> str | None:
-    if not inspect(tx).has_table("alembic_version"):
+    # Not `has_table`, whose cache on Postgres keeps the last 128 engines' types alive.
+    if "alembic_version" not in inspect(tx).get_table_names():
         return None
     revision: str | None = tx.scalar(text("SELECT version_num FROM alembic_version"))
     if revision and revision not in REVISIONS:
