@@ -26,6 +26,7 @@ test-image: $(INSTALLED_DEV) ## Run a day in that image, as its own user, agains
 
 # pytest would keep every log record, and through a logged error the model of each failed run.
 # The fixed threshold makes glibc give back freed arrays, so that what is measured is in use.
+# The second worker is a thread here, and with an arena of its own would leave 15 MB of free heap.
 year: $(INSTALLED_DEV) ## Run the service through a simulated year, on both databases
-	OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=131072 \
+	OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=131072 MALLOC_ARENA_MAX=1 \
 	$(PYTHON) -m pytest -p no:logging tests/service/year_check.py -s
