@@ -98,7 +98,8 @@ def _run(bot, story, rng, arxiv, network, fakes):
 
     def sometimes_killed(context, job):
         outcome = perform(context, job)
-        if rng.random() < 0.03:
+        # Once for certain: two workers draw in any order, so a month might have no crash.
+        if rng.random() < 0.03 or not tally.crashes:
             raise Killed
         return outcome
 
